@@ -1,0 +1,1 @@
+"""The two rule systems as pure functions. Nothing here imports Django."""

@@ -1,0 +1,123 @@
+"""A fight is its starting state and an append-only list of moves. Everything else follows from them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from . import brawl, duel, limits
+from .brawl import Brawl
+from .duel import Duel
+from .moves import ROLLS, SIDES, Move
+from .refusal import IllegalMove, Refusal
+
+# Stored with each encounter. A change that alters the result of a legal fight must raise it.
+RULES_VERSION = 1
+
+State = Brawl | Duel
+Event = brawl.Event | duel.Event
+
+
+@dataclass(slots=True)
+class Step:
+    """A move as it was played. An undo has no events; the move that it struck points to it."""
+
+    number: int
+    move: Move
+    before: State
+    after: State
+    events: Sequence[Event]
+    struck_by: "Step | None" = None
+    strikes: int | None = None
+
+    @property
+    def side(self) -> int | None:
+        return acting_side(self.before, self.move)
+
+
+class Fight:
+    def __init__(self, start: State, moves: Iterable[Move] = ()) -> None:
+        self.start = start
+        self.steps: list[Step] = []
+        self.standing: list[Step] = []  # neither struck nor undos
+        for move in moves:
+            self.play(move)
+
+    @property
+    def state(self) -> State:
+        return self.steps[-1].after if self.steps else self.start
+
+    @property
+    def next_number(self) -> int:
+        return len(self.steps) + 1
+
+    @property
+    def full(self) -> bool:
+        return len(self.steps) >= limits.MOVES
+
+    def state_after(self, number: int) -> State:
+        return self.steps[number - 1].after if number else self.start
+
+    def play(self, move: Move) -> Step:
+        """Append a move, or raise IllegalMove and change nothing."""
+        try:
+            if self.full and move.kind not in ("stop", "recovery"):
+                raise Refusal("This fight has reached the limit of 5,000 moves. It can only be stopped.")
+            step = self._undo(move) if move.kind == "undo" else self._advance(move)
+        except Refusal as cause:
+            raise IllegalMove(self.next_number, cause) from None
+        self.steps.append(step)
+        return step
+
+    def _advance(self, move: Move) -> Step:
+        before = self.state
+        after, events = brawl.play(before, move) if isinstance(before, Brawl) else duel.play(before, move)
+        self.standing.append(Step(self.next_number, move, before, after, events))
+        return self.standing[-1]
+
+    def _undo(self, move: Move) -> Step:
+        if not self.standing:
+            raise Refusal("There is no move to undo.")
+        struck = self.standing.pop()
+        struck.struck_by = Step(self.next_number, move, self.state, struck.before, (), strikes=struck.number)
+        return struck.struck_by
+
+
+def acting_side(state: State, move: Move) -> int | None:
+    """Whose move this is, or None when it is both sides' or only a master's."""
+    if move.kind in ("recovery", "yield"):
+        return move.side
+    due = state.due
+    return due.side if due and move.kind in ("attack", "defend", "pass") else None
+
+
+def sides_due(state: State) -> list[int]:
+    """Every side that could make the next roll."""
+    if isinstance(state, Duel) and state.ended:
+        return state.owing_recovery
+    due = state.due
+    if due is None:
+        return []
+    return list(SIDES) if due.side is None else [due.side]
+
+
+def winner(state: State) -> int | None:
+    return state.ended.winner if state.ended else None
+
+
+def struck_roll(fight: Fight, side: int | None) -> Step | None:
+    """The struck roll that this side could make again now, so that a correction doesn't cost its dice."""
+    due = fight.state.due
+    if due is None or len(fight.standing) == len(fight.steps):
+        return None
+    waiting: dict[tuple[str, int | None], list[Step]] = {}
+    for step in fight.steps:
+        roll = fight.steps[step.strikes - 1] if step.strikes else step
+        if roll.move.kind not in ROLLS:
+            continue
+        earliest_last = waiting.setdefault((roll.move.kind, roll.side), [])
+        if step.strikes:
+            earliest_last.append(roll)
+        elif earliest_last:
+            earliest_last.pop()
+    offers = waiting.get((due.move, side))
+    was_due = offers[-1].before.due if offers else None
+    return offers[-1] if offers and was_due and was_due.dice == due.dice else None

@@ -1,0 +1,126 @@
+"""What the two systems share: a move, the roll that is due, and the events that both can have."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from .refusal import Refusal
+
+T = TypeVar("T")
+
+SIDES = (0, 1)
+ROLLS = ("initiative", "attack", "defend", "recovery")
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """One entry of a fight. Each kind reads only its own fields, as in the fight file."""
+
+    kind: str
+    dice: tuple[int, ...] = ()
+    total: int = 0
+    zone: str = "torso"
+    blow: str = "lethal"
+    defence: str = ""
+    side: int = 0
+    field: str = ""
+    by: int = 0
+    reason: str = ""
+    modifier: int = 0
+    rolled: bool = False
+    # The rest never affects the fight.
+    narration: str = ""
+    author: str = ""
+    at: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Dice:
+    count: int
+    size: int
+
+    def __str__(self) -> str:
+        return f"{self.count}d{self.size}"
+
+    def check(self, faces: tuple[int, ...]) -> None:
+        if len(faces) != self.count:
+            raise Refusal(
+                "This roll is %(dice)s. Dice needed: %(count)s. Dice given: %(given)s.",
+                dice=self,
+                count=self.count,
+                given=len(faces),
+                about="dice",
+            )
+        for face in faces:
+            if not 1 <= face <= self.size:
+                raise Refusal(
+                    "A d%(size)s shows 1 to %(size)s, so it can't show %(face)s.",
+                    size=self.size,
+                    face=face,
+                    about="dice",
+                )
+
+
+@dataclass(frozen=True, slots=True)
+class Due:
+    """The roll that a fight waits for. Both firms roll the initiative, so it has no side."""
+
+    move: str
+    side: int | None
+    dice: Dice
+
+
+@dataclass(frozen=True, slots=True)
+class Adjusted:
+    side: int
+    field: str
+    before: int
+    after: int
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    how: Literal["beaten", "knockout", "yield", "stop"]
+    winner: int | None
+
+
+def other(side: int) -> int:
+    return 1 - side
+
+
+def with_side(pair: tuple[T, T], side: int, value: T) -> tuple[T, T]:
+    return (value, pair[1]) if side == 0 else (pair[0], value)
+
+
+def called_off(move: Move) -> Ended:
+    """How a `yield` or a `stop` ends the fight."""
+    return Ended("yield", other(move.side)) if move.kind == "yield" else Ended("stop", None)
+
+
+def last_standing(down: tuple[bool, bool]) -> int | None:
+    return None if all(down) else down.index(False)
+
+
+def adjustment(move: Move, before: int, low: int, high: int, *, attack_waiting: bool) -> Adjusted:
+    if attack_waiting:
+        raise Refusal("Nothing can be adjusted while an attack waits for its defence.")
+    after = before + move.by
+    if not low <= after <= high:
+        raise Refusal(
+            "That would turn %(before)s into %(after)s, but it must stay from %(low)s to %(high)s.",
+            before=before,
+            after=after,
+            low=low,
+            high=high,
+            about="by",
+        )
+    return Adjusted(move.side, move.field, before, after)
+
+
+def out_of_turn(due: Due | None) -> Refusal:
+    if due is None or due.move == "recovery":
+        return Refusal("The fight is over.")
+    if due.move == "initiative":
+        return Refusal("That move is out of turn: the initiative is due.")
+    if due.move == "attack":
+        return Refusal("That move is out of turn: an attack is due.")
+    return Refusal("That move is out of turn: a defence is due.")

@@ -1,0 +1,70 @@
+"""After the fight: what is proposed to the master, and how wounds heal."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from .duel import BlowLanded
+from .fight import Fight
+
+REST_DAYS = 3
+HOSPITAL_DAYS = 14
+HOSPITAL_SHARE = 5
+
+
+@dataclass(frozen=True, slots=True)
+class ProposedWound:
+    zone: str
+    health: int = 0
+    permanent: bool = False  # a permanent blow landed here; it is for the master to confirm
+    debilitating: bool = False  # only debilitating blows landed here; marking it is optional
+
+
+@dataclass(frozen=True, slots=True)
+class ProposedCasualties:
+    resting: int
+    hospital: int
+    gone: int = 0
+
+
+def propose_casualties(downed: int) -> ProposedCasualties:
+    hospital = downed // HOSPITAL_SHARE
+    return ProposedCasualties(resting=downed - hospital, hospital=hospital)
+
+
+def propose_wounds(fight: Fight, side: int) -> list[ProposedWound]:
+    """One wound per zone hit. Together they carry exactly the health lost."""
+    events = (event for step in fight.standing for event in step.events)
+    blows = [event for event in events if isinstance(event, BlowLanded) and event.target == side]
+    wounds = {}
+    for zone in dict.fromkeys(blow.zone for blow in blows):
+        here = [blow for blow in blows if blow.zone == zone]
+        wounds[zone] = ProposedWound(
+            zone,
+            health=sum(blow.taken for blow in here),
+            permanent=any(blow.blow == "permanent" for blow in here),
+            debilitating=all(blow.blow == "debilitating" for blow in here),
+        )
+    _settle_adjustments(wounds, fight.state.lost[side])
+    return [wound for wound in wounds.values() if wound.health or wound.permanent or wound.debilitating]
+
+
+def _settle_adjustments(wounds: dict[str, ProposedWound], lost: int) -> None:
+    difference = lost - sum(wound.health for wound in wounds.values())
+    for zone in ["torso", *wounds]:
+        wound = wounds.get(zone, ProposedWound(zone))
+        if change := max(difference, -wound.health):
+            wounds[zone] = replace(wound, health=wound.health + change, debilitating=False)
+            difference -= change
+
+
+def still_taken(health: int, for_good: int, inflicted: datetime, recovers: datetime, now: datetime) -> int:
+    """What a wound takes now. All but the points taken for good come back evenly, rounded down."""
+    if now >= recovers:
+        return for_good
+    if now <= inflicted:
+        return health
+    return health - (health - for_good) * (now - inflicted) // (recovers - inflicted)
+
+
+def sheet_health(maximum: int, taken: int) -> int:
+    return max(maximum - taken, 0)
