@@ -90,7 +90,9 @@ def _firm(data: Json) -> Firm:
 
 def _duellist(data: Json) -> Duellist:
     health = whole(data, "health", 1, limits.STARTING_HEALTH)
-    zones = {one_of({"wounded_zones": z}, "wounded_zones", duel.ZONES) for z in listed(data, "wounded_zones", [])}
+    zones = {
+        one_of({"wounded_zones": z}, "wounded_zones", duel.ZONES) for z in listed(data, "wounded_zones", [])
+    }
     return Duellist(
         name=_name(data),
         strength=whole(data, "strength", 0, limits.ATTRIBUTE),
@@ -177,7 +179,9 @@ def write_move(kind: str, move: Move) -> dict[str, Any]:
         keys += ["defence"] if move.kind == "defend" else []
         keys += ["zone", "blow"] if move.kind == "attack" or move.defence == "counter" else []
         keys += ["total"]
-    keys += [key for key in ("modifier", "rolled", "reason", "narration", "author", "at") if getattr(move, key)]
+    keys += [
+        key for key in ("modifier", "rolled", "reason", "narration", "author", "at") if getattr(move, key)
+    ]
     dice = {"dice": list(move.dice)} if move.dice else {}
     return {"move": move.kind, **dice, **{key: getattr(move, key) for key in keys}}
 

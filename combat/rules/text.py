@@ -9,6 +9,7 @@ from .refusal import Refusal
 
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ`´′", "'"))
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 
 
@@ -56,4 +57,4 @@ def name_key(name: str) -> str:
 def fold(text: str) -> str:
     """Lower case without accents, for searching and for matching known words."""
     letters = unicodedata.normalize("NFD", tidy(text).translate(_APOSTROPHES).casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return _ACCENTS.sub("", letters)

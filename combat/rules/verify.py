@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from . import dice, fightfile
 from .fight import Fight, Step
-from .moves import Move
+from .moves import ROLLS, Move
 from .refusal import IllegalMove, Refusal
 from .values import Json
 
@@ -31,6 +31,24 @@ class Check:
 
 def check(secret: str, step: Step) -> Check:
     return Check(step, dice.roll(secret, step.number, step.before, step.move))
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    seal_holds: bool
+    checks: list[Check]
+    typed: int
+
+    @property
+    def holds(self) -> bool:
+        return self.seal_holds and all(each.holds for each in self.checks)
+
+
+def audit(fight: Fight, secret: str, seal: str) -> Audit:
+    """Every rolled move, struck ones too, worked out afresh."""
+    rolls = [step for step in fight.steps if step.move.kind in ROLLS]
+    checks = [check(secret, step) for step in rolls if step.move.rolled]
+    return Audit(dice.seal_of(secret) == seal, checks, len(rolls) - len(checks))
 
 
 def verify(document: Json) -> Fight:

@@ -1,0 +1,38 @@
+"""The exact risks of each defence against the attack just rolled."""
+
+from dataclasses import dataclass
+
+from ..duel import DEFENCE_SKILL, BlowLanded, Duel, blow_landed, knocked_out
+from ..moves import Move, other
+
+
+@dataclass(frozen=True, slots=True)
+class Risk:
+    hit: float
+    taken: float
+    dealt: float
+    knocked_out: float
+    knocks_out: float
+
+
+def risk(duel: Duel, attack: Move, defence: str) -> Risk:
+    """A counter is taken to be a lethal blow at a sensitive zone."""
+    defender, faces = other(duel.attacker), duel.rules.die
+    skill = duel.sides[defender].skills[DEFENCE_SKILL[defence]]
+    answers = (
+        Move("defend", total=face + skill, defence=defence, zone="head") for face in range(1, faces + 1)
+    )
+    blows = [blow for answer in answers if (blow := blow_landed(duel, attack, answer))]
+    taken = [blow for blow in blows if blow.target == defender]
+    dealt = [blow for blow in blows if blow.target != defender]
+
+    def ends_it(blow: BlowLanded) -> bool:
+        return knocked_out(duel.remaining[blow.target] - blow.taken, duel.rules)
+
+    return Risk(
+        hit=sum(not blow.absorbed for blow in taken) / faces,
+        taken=sum(blow.taken for blow in taken) / faces,
+        dealt=sum(blow.taken for blow in dealt) / faces,
+        knocked_out=sum(map(ends_it, taken)) / faces,
+        knocks_out=sum(map(ends_it, dealt)) / faces,
+    )
