@@ -1,0 +1,65 @@
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.contrib.auth.forms import UserCreationForm
+from django.utils.translation import gettext_lazy as _
+
+from combat.forms.fields import SheetField
+from combat.models import Character
+
+from .models import User
+
+
+@cache
+def _zones() -> list[str]:
+    return sorted(zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/"))
+
+
+class TimeZoneField(forms.ChoiceField):
+    def __init__(self) -> None:
+        super().__init__(label=_("Time zone"), required=False, choices=self._choices_now)
+
+    @staticmethod
+    def _choices_now() -> list[tuple[str, Any]]:
+        zones = [(zone, zone.replace("_", " ")) for zone in ["UTC", *_zones()]]
+        return [("", _("The site's time zone")), *zones]
+
+
+class PreferencesForm(forms.ModelForm[User]):
+    time_zone = TimeZoneField()
+
+    class Meta:
+        model = User
+        fields = ["language", "time_zone"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        language = self.fields["language"].widget
+        language.choices = [("", _("The browser's language")), *list(language.choices)[1:]]
+
+
+class JoinForm(PreferencesForm, UserCreationForm[User]):
+    field_order = ["username", "password1", "password2"]
+
+    class Meta:
+        model = User
+        fields = ["username", "language", "time_zone"]
+        help_texts = {"username": _("Shown beside your moves. Letters and digits, with no spaces.")}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = _("At least 8 characters, and not a common password.")
+        self.fields["password2"].help_text = ""
+        self.fields["time_zone"].widget.attrs["data-guess-zone"] = True
+
+
+class InviteForm(forms.Form):
+    character = SheetField(
+        Character,
+        label=_("Character"),
+        blank_label=_("No character"),
+        help_text=_("Whoever uses the link becomes this character's player."),
+    )
+    days = forms.IntegerField(label=_("Days until it expires"), min_value=1, max_value=90, initial=7)

@@ -1,0 +1,16 @@
+from django.contrib.auth import views as auth
+from django.urls import path
+
+from .views import links, people, profile
+
+urlpatterns = [
+    path("sign-in/", auth.LoginView.as_view(template_name="accounts/sign_in.html"), name="sign_in"),
+    path("sign-out/", auth.LogoutView.as_view(), name="sign_out"),
+    path("profile/", profile.profile, name="profile"),
+    path("password/", profile.ChangePassword.as_view(), name="change_password"),
+    path("language/", profile.set_language, name="set_language"),
+    path("link/<str:token>/", links.use_link, name="use_link"),
+    path("people/", people.people, name="people"),
+    path("people/<int:pk>/reset-link/", people.reset_link, name="reset_link"),
+    path("invitations/<int:pk>/withdraw/", people.withdraw_invitation, name="withdraw_invitation"),
+]

@@ -1,0 +1,68 @@
+"""What happens when someone opens a one-time link."""
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.forms import SetPasswordForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from combat import access
+from combat.labels import explain
+from combat.rules.refusal import Refusal
+from combat.views.http import FORM, submitted
+from hooligans.views import error_page
+
+from .. import invitations
+from ..forms import JoinForm
+from ..models import Invitation, User
+
+BACKEND = "combat.access.RoleBackend"
+
+
+@access.allow(access.anyone, FORM)
+@never_cache
+def use_link(request: HttpRequest, token: str) -> HttpResponse:
+    try:
+        invitation = invitations.find(token)
+        if invitation.user:
+            return _reset(request, token, invitation.user)
+        if request.user.is_authenticated and invitation.purpose == Invitation.Purpose.JOIN:
+            return _take_over(request, token, invitation)
+        return _join(request, token, invitation)
+    except Refusal as refusal:
+        return error_page(410, _("This link no longer works"), explain(refusal), request)
+
+
+def _join(request: HttpRequest, token: str, invitation: Invitation) -> HttpResponse:
+    form = JoinForm(submitted(request))
+    if not form.is_valid():
+        return render(request, "accounts/join.html", {"form": form, "invitation": invitation})
+    user = form.save(commit=False)
+    with invitations.using(token) as invitation:
+        invitations.welcome(invitation, user)
+    login(request, user, BACKEND)
+    messages.success(request, _("Welcome, %(name)s.") % {"name": user.username})
+    return redirect("home")
+
+
+def _take_over(request: HttpRequest, token: str, invitation: Invitation) -> HttpResponse:
+    if request.method != "POST" or invitation.character is None:
+        return render(request, "accounts/take_over.html", {"character": invitation.character})
+    with invitations.using(token) as spent:
+        invitations.welcome(spent, access.user_of(request))
+    messages.success(request, _("You now play %(name)s.") % {"name": invitation.character.name})
+    return redirect(invitation.character)
+
+
+def _reset(request: HttpRequest, token: str, user: User) -> HttpResponse:
+    form = SetPasswordForm(user, submitted(request))
+    if not form.is_valid():
+        title = _("A new password for %(name)s") % {"name": user.username}
+        return render(request, "form_page.html", {"form": form, "title": title, "button": _("Save")})
+    with invitations.using(token):
+        form.save()
+    login(request, user, BACKEND)
+    messages.success(request, _("Your password was changed."))
+    return redirect("home")

@@ -1,0 +1,63 @@
+"""The masters' page for members, invitations and reset links."""
+
+from collections.abc import Iterable
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from combat import access
+from combat.views.http import FORM, POST, submitted
+from combat.views.paging import page_of
+from hooligans.links import absolute
+
+from .. import invitations
+from ..forms import InviteForm
+from ..models import Invitation, User
+
+
+@access.allow(access.is_master, FORM)
+def people(request: HttpRequest) -> HttpResponse:
+    master = access.user_of(request)
+    form = InviteForm(submitted(request))
+    if form.is_valid():
+        days, character = form.cleaned_data["days"], form.cleaned_data["character"]
+        if "unclaimed" not in request.POST:
+            return _show(
+                request, [(character or _("Invitation"), invitations.invite(master, days, character))]
+            )
+        if links := invitations.invite_for_unclaimed(master, days):
+            return _show(request, links)
+        messages.info(request, _("Every character already has a player."))
+    users = User.objects.filter(
+        is_active=True, username__icontains=request.GET.get("q", "").replace("\0", "")
+    )
+    page = page_of(request, users.prefetch_related("characters"))
+    pending = invitations.pending().filter(purpose=Invitation.Purpose.JOIN).select_related("character")
+    context = {
+        "form": form,
+        "page": page,
+        "members": [(user, access.may_reset_password(master, user)) for user in page.rows],
+        "pending": pending.order_by("-pk")[:100],
+    }
+    return render(request, "accounts/people.html", context)
+
+
+@access.allow(access.is_master, POST)
+def reset_link(request: HttpRequest, pk: int) -> HttpResponse:
+    user = get_object_or_404(User, pk=pk)
+    return _show(request, [(user, invitations.reset_link(access.user_of(request), user))])
+
+
+@access.allow(access.is_master, POST)
+def withdraw_invitation(request: HttpRequest, pk: int) -> HttpResponse:
+    invitations.withdraw(invitations.pending().filter(pk=pk, purpose=Invitation.Purpose.JOIN))
+    messages.success(request, _("That link no longer works."))
+    return redirect("people")
+
+
+def _show(request: HttpRequest, links: Iterable[tuple[object, str]]) -> HttpResponse:
+    rows = [(str(label), absolute(path, request)) for label, path in links]
+    everything = "\n".join(f"{label}: {url}" for label, url in rows)
+    return render(request, "accounts/links.html", {"links": rows, "everything": everything})

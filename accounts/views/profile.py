@@ -1,0 +1,44 @@
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import views as auth
+from django.contrib.messages.views import SuccessMessageMixin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views import i18n
+
+from combat import access
+from combat.views.http import FORM, POST, submitted
+
+from ..forms import PreferencesForm
+from ..models import User
+
+
+@access.allow(access.is_signed_in, FORM)
+def profile(request: HttpRequest) -> HttpResponse:
+    user = access.user_of(request)
+    form = PreferencesForm(submitted(request), instance=user)
+    if form.is_valid():
+        form.save()
+        messages.success(request, gettext_lazy("Saved."))
+        return redirect("profile")
+    return render(request, "accounts/profile.html", {"form": form, "characters": user.characters.all()})
+
+
+@access.allow(access.anyone, POST)
+def set_language(request: HttpRequest) -> HttpResponse:
+    language = request.POST.get("language", "")
+    if language in dict(settings.LANGUAGES) and request.user.is_authenticated:
+        User.objects.filter(pk=request.user.pk).update(language=language)
+    return i18n.set_language(request)
+
+
+class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):  # type: ignore[type-arg]
+    template_name = "form_page.html"
+    success_url = reverse_lazy("profile")
+    extra_context = {"button": gettext_lazy("Save"), "back": success_url}
+
+    def get_success_message(self, cleaned_data: dict[str, str]) -> str:
+        return _("Your password was changed.")

@@ -1,0 +1,175 @@
+"""Who may do what. Views and services ask here and decide nothing themselves."""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.models import AnonymousUser
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_http_methods
+
+from accounts.models import Role, User
+
+from .models import Character, Encounter, Fighter, Site, Stage
+from .rules.moves import ROLLS, SIDES, Move
+
+Person = User | AnonymousUser
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+UNLISTED = (Stage.DRAFT, Stage.CHALLENGE)
+MASTERS_IN_THE_ADMIN = {
+    *(
+        f"combat.{verb}_{model}"
+        for verb in ("view", "add", "change", "delete")
+        for model in ("character", "wound")
+    ),
+    *(f"combat.view_{model}" for model in ("firm", "encounter", "move")),
+}
+
+
+def anyone(user: Person) -> bool:
+    return True
+
+
+def is_signed_in(user: Person) -> bool:
+    return user.is_authenticated
+
+
+def is_master(user: Person) -> bool:
+    return isinstance(user, User) and user.is_active and user.role in (Role.MASTER, Role.ADMIN)
+
+
+def is_admin(user: Person) -> bool:
+    return isinstance(user, User) and user.is_active and user.role == Role.ADMIN
+
+
+def may_read(user: Person, *, members_only: bool | None = None) -> bool:
+    if user.is_authenticated:
+        return True
+    return not (Site.load().members_only if members_only is None else members_only)
+
+
+def allow(rule: Callable[[Person], bool], methods: Sequence[str] = ("GET", "HEAD")) -> Callable[[View], View]:
+    """Guard a view. A visitor who fails the rule is sent to sign in; anyone else is refused."""
+
+    def decorator(view: View) -> View:
+        checked = require_http_methods(methods)(view)
+
+        @wraps(view)
+        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            return checked(request, *args, **kwargs) if rule(request.user) else turn_away(request)
+
+        return cast(View, guarded)
+
+    return decorator
+
+
+def turn_away(request: HttpRequest) -> HttpResponseBase:
+    if request.user.is_authenticated:
+        raise PermissionDenied
+    response = redirect_to_login(request.get_full_path())
+    if "HX-Request" in request.headers:
+        # htmx would follow a redirect and put the sign-in page inside this one. Reloading leads there.
+        response.status_code, response["HX-Refresh"] = 401, "true"
+    return response
+
+
+def require(allowed: bool) -> None:
+    if not allowed:
+        raise PermissionDenied
+
+
+def user_of(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise PermissionDenied
+    return request.user
+
+
+def public_encounters() -> QuerySet[Encounter]:
+    return Encounter.objects.exclude(stage__in=UNLISTED)
+
+
+def encounters_for(user: Person) -> QuerySet[Encounter]:
+    """Drafts are for masters; a challenge is also for its two players."""
+    if is_master(user):
+        return Encounter.objects.all()
+    if not isinstance(user, User):
+        return public_encounters()
+    own = Fighter.objects.filter(character__player=user, encounter__stage=Stage.CHALLENGE)
+    return public_encounters() | Encounter.objects.filter(pk__in=own.values("encounter"))
+
+
+def encounter_or_404(user: Person, pk: int, *, started: bool = False) -> Encounter:
+    return get_object_or_404(public_encounters() if started else encounters_for(user), pk=pk)
+
+
+def fighters_played_by(user: User) -> QuerySet[Fighter]:
+    return Fighter.objects.filter(Q(character__in=user.characters.all()) | Q(leader=user))
+
+
+def own_sides(user: Person, encounter: Encounter) -> list[int]:
+    return [side.side for side in encounter.sides if user.is_authenticated and side.player_id == user.pk]
+
+
+def sides_for(user: Person, encounter: Encounter) -> list[int]:
+    """The sides that this person may act for."""
+    return list(SIDES) if is_master(user) else own_sides(user, encounter)
+
+
+def may_type(user: Person, encounter: Encounter) -> bool:
+    return is_master(user) or encounter.players_may_type
+
+
+def may_play(user: Person, encounter: Encounter, move: Move, side: int | None) -> bool:
+    """`side` is whose move it is. Either leader rolls the initiative for both."""
+    if is_master(user):
+        return True
+    sides = own_sides(user, encounter)
+    if move.kind not in (*ROLLS, "pass", "yield") or move.modifier:
+        return False
+    if move.kind in ROLLS and not move.rolled and not may_type(user, encounter):
+        return False
+    return bool(sides) if move.kind == "initiative" else side in sides
+
+
+def may_see_odds(user: Person, encounter: Encounter) -> bool:
+    return is_master(user) or encounter.odds_for_players
+
+
+def may_challenge_with(user: Person, character: Character) -> bool:
+    return user.is_authenticated and character.player_id == user.pk
+
+
+def may_accept(user: Person, challenge: Encounter) -> bool:
+    """Consent is the challenged player's alone."""
+    return 1 in own_sides(user, challenge)
+
+
+def may_discard(user: Person, encounter: Encounter) -> bool:
+    return is_master(user) or (encounter.stage == Stage.CHALLENGE and bool(own_sides(user, encounter)))
+
+
+def may_reset_password(maker: Person, user: User) -> bool:
+    return user.is_active and (is_admin(maker) or (is_master(maker) and user.role == Role.PLAYER))
+
+
+def may_paste(user: Person, *, finished: bool, rolling: bool) -> bool:
+    """A player's paste goes straight to the masters: it opens no fight and rolls no die for anyone else."""
+    return is_master(user) or (user.is_authenticated and finished and not rolling)
+
+
+def may_import(user: Person, roster_kind: str) -> bool:
+    return is_admin(user) if roster_kind == "firms" else is_master(user)
+
+
+class RoleBackend(ModelBackend):
+    """Gives the Django admin its permissions from the role. Admins are superusers and never get here."""
+
+    def get_all_permissions(self, user_obj: Any, obj: Any = None) -> set[str]:
+        return set(MASTERS_IN_THE_ADMIN) if is_master(user_obj) else set()

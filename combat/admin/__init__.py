@@ -1,0 +1,3 @@
+from . import encounters, sheets
+
+__all__ = ["encounters", "sheets"]

@@ -1,0 +1,42 @@
+"""Encounters are read-only here: every change to one is a move or a ruling, made in the app."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+from ..models import Encounter, Move
+
+
+class ReadOnly:
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class MoveInline(ReadOnly, admin.TabularInline[Move, Encounter]):
+    model = Move
+    fields = ["number", "data", "author", "created_at"]
+    ordering = ["number"]
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).select_related("author")
+
+
+@admin.register(Encounter)
+class EncounterAdmin(ReadOnly, admin.ModelAdmin[Encounter]):
+    fields = ["title", "kind", "place", "date", "stage", "result", "source", "created_by", "seal"]
+    list_display = ["title", "kind", "date", "stage", "result", "move_count"]
+    list_filter = ["kind", "stage", "result"]
+    search_fields = ["title", "search_text"]
+    ordering = ["-last_move_at"]
+    inlines = [MoveInline]
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        # The admin would filter on any field, and "?secret__startswith=" gives the secret up digit by digit.
+        return lookup.split("__")[0] in self.list_filter

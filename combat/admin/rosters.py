@@ -1,0 +1,81 @@
+"""Roster import, with a preview, and export, on a sheet's list in the admin."""
+
+import base64
+import binascii
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from .. import access
+from ..formats.roster import columns, reader, writer
+from ..forms.fields import refusals_on
+from ..forms.imports import UploadField
+from ..rules.refusal import Refusal
+from ..services import rosters
+
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+class RosterForm(forms.Form):
+    file = UploadField(label=gettext_lazy("Roster file"), required=False)
+    # The previewed file, posted back so that nothing is kept on the server in between.
+    confirmed = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def contents(self) -> bytes:
+        try:
+            data = self.cleaned_data["file"] or base64.b64decode(self.cleaned_data["confirmed"])
+        except (binascii.Error, ValueError):
+            data = b""
+        if not data:
+            raise Refusal("Choose a file first.")
+        return data
+
+
+class RosterAdmin(admin.ModelAdmin[Any]):
+    roster_kind: str
+    change_list_template = "admin/roster_list.html"
+
+    def get_urls(self) -> list[Any]:
+        name = f"combat_{self.opts.model_name}"
+        return [
+            path("import/", self.admin_site.admin_view(self.import_view), name=f"{name}_import"),
+            path("export/", self.admin_site.admin_view(self.export_view), name=f"{name}_export"),
+            *super().get_urls(),
+        ]
+
+    def export_view(self, request: HttpRequest) -> HttpResponse:
+        access.require(self.has_view_permission(request))
+        disposition = f'attachment; filename="{self.roster_kind}.xlsx"'
+        return HttpResponse(
+            writer.as_xlsx(self.roster_kind), XLSX, headers={"Content-Disposition": disposition}
+        )
+
+    def import_view(self, request: HttpRequest) -> HttpResponse:
+        access.require(access.may_import(request.user, self.roster_kind))
+        form = RosterForm(request.POST, request.FILES) if request.method == "POST" else RosterForm()
+        context = {"title": _("Import a roster"), "opts": self.opts, "form": form}
+        context |= {"columns": columns.FIELDS[self.roster_kind]}
+        if form.is_valid():
+            with refusals_on(form, "file"):
+                context["roster"] = roster = self._read(form.contents())
+                if form.cleaned_data["file"]:
+                    context["changes"] = rosters.compare(roster)
+                    context["confirmed"] = base64.b64encode(form.contents()).decode()
+                else:
+                    self.message_user(request, rosters.store(roster, access.user_of(request)).summary())
+                    return redirect(f"admin:combat_{self.opts.model_name}_changelist")
+        return render(request, "admin/roster_import.html", self.admin_site.each_context(request) | context)
+
+    def _read(self, data: bytes) -> reader.Roster:
+        roster = reader.read(data, self.roster_kind)
+        if roster.kind == self.roster_kind:
+            return roster
+        if roster.kind == "firms":
+            raise Refusal("This is a roster of firms. An admin imports it from the list of firms.")
+        raise Refusal("This is a roster of characters. Import it from the list of characters.")

@@ -1,0 +1,114 @@
+from typing import Any
+
+from csp.decorators import csp_update
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.decorators import method_decorator
+from django.utils.translation import gettext_lazy as _
+from simple_history.admin import SimpleHistoryAdmin
+
+from .. import labels
+from ..models import Character, Fighter, Firm, Wound
+from ..rules import brawl, duel, text
+from .rosters import RosterAdmin
+
+WOUND_FIELDS = (
+    *("zone", "health", "severity", "description", "permanent", "permanent_points"),
+    *("inflicted_at", "recovers_at", "hospital_until", "encounter"),
+)
+
+
+class WoundFields:
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "severity":
+            # A house's own word stays on offer wherever a wound already has it.
+            used = Wound.objects.values_list("severity", flat=True).distinct()
+            choices = {"": "—"} | {word: word for word in used if word} | labels.SEVERITIES
+            kwargs["widget"] = forms.Select(choices=choices.items())
+        return super().formfield_for_dbfield(db_field, request, **kwargs)  # type: ignore[misc]
+
+
+class WoundInline(WoundFields, admin.StackedInline[Wound, Character]):
+    model = Wound
+    fields = WOUND_FIELDS
+    readonly_fields = ["encounter"]
+    extra = 0
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Wound]:
+        """Years of healed wounds would bury the sheet. They are in the list of wounds."""
+        wounds = Wound.objects.all() if request.method == "POST" else Wound.objects.on_sheets()
+        return wounds.select_related("encounter", "character")
+
+
+class HistoryAdmin(SimpleHistoryAdmin):  # type: ignore[misc]
+    # The library's history page has one style attribute.
+    @method_decorator(csp_update({"style-src-attr": ["'unsafe-inline'"]}))
+    def history_view(self, *args: Any, **kwargs: Any) -> Any:
+        return super().history_view(*args, **kwargs)
+
+
+class SheetAdmin(RosterAdmin, HistoryAdmin):
+    """A sheet with a history is retired. Its logs protect it from deletion."""
+
+    search_fields = ["folded_name"]
+    actions = ["retire"]
+    retired: dict[str, object]
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        return super().get_search_results(request, queryset, text.fold(search_term))
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return super().has_delete_permission(request, obj) and not (obj and obj.has_history())
+
+    @admin.action(description=_("Retire the selected sheets"), permissions=["change"])
+    def retire(self, request: HttpRequest, sheets: Any) -> None:
+        for sheet in sheets & self.model.objects.active():
+            vars(sheet).update(self.retired)
+            sheet.save_as(request.user)
+
+
+@admin.register(Firm)
+class FirmAdmin(SheetAdmin):
+    roster_kind, retired = "firms", {"retired": True}
+    list_display = ["name", "club", "members", "retired"]
+    list_filter = ["retired", "colour"]
+    search_fields = ["folded_name", "club"]
+    autocomplete_fields = ["leaders"]
+    fieldsets = [
+        (None, {"fields": ["name", "club", "colour", "members", "leaders", "retired"]}),
+        (_("Attributes"), {"fields": brawl.ATTRIBUTES}),
+    ]
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        sides = Fighter.objects.filter(firm=form.instance).exclude(encounter__stage="closed")
+        sides.exclude(leader__in=form.instance.leaders.all()).update(leader=None)
+
+
+@admin.register(Character)
+class CharacterAdmin(SheetAdmin):
+    roster_kind, retired = "characters", {"out_of_play": "retired"}
+    list_display = ["name", "firm", "player", "strength", "health", "out_of_play"]
+    list_filter = ["out_of_play", "firm"]
+    list_select_related = ["firm", "player"]
+    inlines = [WoundInline]
+    fieldsets = [
+        (None, {"fields": ["name", "firm", "player", *duel.NUMBERS]}),
+        (_("Status"), {"fields": ["note", "out_of_play"]}),
+    ]
+
+
+@admin.register(Wound)
+class WoundAdmin(WoundFields, HistoryAdmin):
+    fields = ["character", *WOUND_FIELDS]
+    readonly_fields = ["encounter"]
+    autocomplete_fields = ["character"]
+    list_display = ["character", "zone", "health", "permanent", "recovers_at", "hospital_until"]
+    list_filter = ["zone", "permanent", "recovers_at"]
+    search_fields = ["character__name", "character__folded_name", "description"]
+    ordering = ["-recovers_at"]
+
+    def view_on_site(self, wound: Wound) -> str:
+        return wound.character.get_absolute_url()

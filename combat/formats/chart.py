@@ -1,0 +1,78 @@
+"""Men or health over a fight: the figures, their turning point and where each is drawn."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from ..rules.fight import Fight
+
+# The plot's edges inside the SVG's 360 by 200 units.
+LEFT, RIGHT, TOP, BOTTOM = 44, 350, 24, 170
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    move: int
+    turn: int
+    remaining: tuple[int, int]
+
+    @property
+    def lead(self) -> int:
+        return self.remaining[0] - self.remaining[1]
+
+
+class Chart:
+    """One point for the start, and one after each exchange or change of the figures."""
+
+    def __init__(self, fight: Fight, cursor: int | None = None) -> None:
+        self.start, self.cursor = fight.start, cursor
+        self.points = [Point(0, 0, fight.start.remaining)] + [
+            Point(step.number, step.before.turn, step.after.remaining)
+            for step in fight.standing
+            if step.move.kind == "defend" or step.after.remaining != step.before.remaining
+        ]
+        self.last_turn = self.points[-1].turn
+        self.highest = max(max(point.remaining) for point in self.points)
+
+    @cached_property
+    def turning_point(self) -> Point | None:
+        """Where the side now ahead took the lead for good or, if it always led, gained most."""
+        points = self.points
+        ahead = 1 if points[-1].lead >= 0 else -1
+        if points[-1].lead and any(point.lead * ahead < 0 for point in points):
+            return next(
+                after for before, after in reversed(list(pairwise(points))) if before.lead * ahead <= 0
+            )
+        gains = [((after.lead - before.lead) * ahead, after) for before, after in pairwise(points)]
+        gain, point = max(gains, key=lambda pair: pair[0], default=(0, None))
+        return point if gain > 0 else None
+
+    def _x(self, index: int) -> str:
+        return f"{LEFT + (RIGHT - LEFT) * index / max(len(self.points) - 1, 1):.1f}"
+
+    def _y(self, value: int) -> str:
+        return f"{BOTTOM - (BOTTOM - TOP) * value / self.highest:.1f}"
+
+    def paths(self) -> list[str]:
+        return [
+            " ".join(
+                f"{self._x(index)},{self._y(point.remaining[side])}"
+                for index, point in enumerate(self.points)
+            )
+            for side in (0, 1)
+        ]
+
+    def levels(self) -> list[tuple[int, str]]:
+        return [(value, self._y(value)) for value in sorted({0, self.highest // 2, self.highest})]
+
+    def turning_mark(self) -> dict[str, str] | None:
+        if self.turning_point is None:
+            return None
+        index = self.points.index(self.turning_point)
+        return {"x": self._x(index), "anchor": "end" if 2 * index >= len(self.points) else "start"}
+
+    def cursor_dots(self) -> list[tuple[str, str]]:
+        moves = [point.move for point in self.points]
+        index = len(moves) - 1 if self.cursor is None else bisect_right(moves, self.cursor) - 1
+        return [(self._x(index), self._y(value)) for value in self.points[index].remaining]

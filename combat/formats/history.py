@@ -1,0 +1,88 @@
+"""Who changed what on a sheet, and when."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+from typing import Any
+
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
+from .. import labels
+from ..models import Character, Firm, Wound
+
+SHOWN = 25
+_UNSHOWN = {"id", "character", "encounter"}
+
+
+@dataclass(frozen=True)
+class Change:
+    when: datetime
+    who: str
+    what: str
+    reason: str
+
+
+def of_character(character: Character) -> list[Change]:
+    wounds = _records(Wound.history.filter(character_id=character.pk))
+    changes = [*_changes(_records(character.history.all()), _sheet), *_changes(wounds, _wound)]
+    return sorted(changes, key=lambda change: change.when, reverse=True)[:SHOWN]
+
+
+def of_firm(firm: Firm) -> list[Change]:
+    return list(_changes(_records(firm.history.all()), _sheet))[::-1][:SHOWN]
+
+
+def _records(history: Any) -> list[Any]:
+    # More than are shown, since each change is told against the record before it.
+    latest = history.select_related("history_user").order_by("-history_id")[: 4 * SHOWN]
+    return sorted(latest, key=lambda record: (record.id, record.history_id))
+
+
+def _changes(records: Iterable[Any], describe: Any) -> Iterator[Change]:
+    for _pk, versions in groupby(records, lambda record: record.id):
+        previous = None
+        for record in versions:
+            if what := describe(record, _differences(previous, record) if previous else ""):
+                yield Change(
+                    record.history_date, str(record.history_user or ""), what, record.history_change_reason
+                )
+            previous = record
+
+
+def _sheet(record: Any, differences: str) -> str:
+    return _("Sheet created") if record.history_type == "+" else differences
+
+
+def _wound(record: Any, differences: str) -> str:
+    values = {"zone": labels.ZONES.get(record.zone) or _("Hospital stay"), "health": record.health}
+    if record.history_type == "+":
+        return (
+            _("New wound: %(zone)s, %(health)s health") % values if record.zone else _("Admitted to hospital")
+        )
+    if record.history_type == "-":
+        return _("Wound removed: %(zone)s") % values
+    return differences and f"{values['zone']} · {differences}"
+
+
+def _differences(old: Any, new: Any) -> str:
+    fields = [field for field in new.tracked_fields if field.name not in _UNSHOWN]
+    return "; ".join(
+        f"{capfirst(field.verbose_name)}: {_shown(old, field)} → {_shown(new, field)}"
+        for field in fields
+        if getattr(old, field.attname) != getattr(new, field.attname)
+    )
+
+
+def _shown(record: Any, field: Any) -> str:
+    value = getattr(record, field.attname)
+    if field.is_relation and value:
+        value = field.related_model.objects.filter(pk=value).first()
+    if isinstance(value, bool):
+        return _("Yes") if value else _("No")
+    if isinstance(value, datetime):
+        return date_format(timezone.localtime(value), "DATETIME_FORMAT")
+    return "—" if value in ("", None) else str(dict(field.flatchoices).get(value, value))

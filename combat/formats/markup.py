@@ -1,0 +1,176 @@
+"""Lines as BBCode, Markdown or plain text, with users' words kept literal. docs/formats.md has the traps."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from .narration.lines import Line, Span
+
+_ZERO_WIDTH = "\u200b"
+_MENTION = r"(?<=@)"
+_SMILEY = r"(?<=[:;])(?! )|(?<=[\dB])(?=[)])|(?<=8)(?=-\))|(?<=\()(?=(?i:c|r|tm)\))"
+# Mid-tones, which read on light and dark forums alike.
+_COLOURS = {
+    "red": "#d9342b",
+    "blue": "#2f74d0",
+    "green": "#238b45",
+    "amber": "#b8740a",
+    "claret": "#b03a62",
+    "sky": "#1a8bb3",
+    "purple": "#8a56c9",
+}
+
+
+class Markup:
+    """Plain text. It is often pasted into Discord, so mentions are defused here too."""
+
+    defuse = re.compile(_MENTION)
+    line_end = "\n"
+
+    def __init__(self, colours: Sequence[str] = ("", "")) -> None:
+        self.colours = colours
+
+    def write(self, lines: Iterable[Line]) -> str:
+        return self.line_end.join(self.line(line) for line in lines)
+
+    def line(self, line: Line) -> str:
+        # A line styled as a whole takes no styles inside it.
+        if line.kind not in ("heading", "aside", "quote", "result"):
+            return "".join(map(self.span, line.spans))
+        text = self.escape(str(line).strip())
+        wrap = {"aside": self.italic, "quote": self.quote}.get(line.kind, self.bold)
+        return wrap(text)
+
+    def span(self, span: Span) -> str:
+        if span.style == "link":
+            return self.link(span.text)
+        text = self.escape(span.text)
+        if span.style in ("side0", "side1"):
+            return self.coloured(self.bold(text), _COLOURS.get(self.colours[int(span.style[-1])]))
+        return self.bold(text) if span.style == "strong" else text
+
+    def escape(self, text: str) -> str:
+        return self.defuse.sub(_ZERO_WIDTH, text)
+
+    def bold(self, text: str) -> str:
+        return text
+
+    def italic(self, text: str) -> str:
+        return text
+
+    def quote(self, text: str) -> str:
+        return f"“{text}”"
+
+    def coloured(self, text: str, colour: str | None) -> str:
+        return text
+
+    def link(self, url: str) -> str:
+        return url
+
+
+class BBCode(Markup):
+    defuse = re.compile(rf"{_MENTION}|{_SMILEY}|(?<=\[)")
+
+    def bold(self, text: str) -> str:
+        return f"[b]{text}[/b]"
+
+    def italic(self, text: str) -> str:
+        return f"[i]{text}[/i]"
+
+    def quote(self, text: str) -> str:
+        return f"[quote]{text}[/quote]"
+
+    def coloured(self, text: str, colour: str | None) -> str:
+        return f"[color={colour}]{text}[/color]" if colour else text
+
+    def link(self, url: str) -> str:
+        return f"[url]{url}[/url]"
+
+
+class Markdown(Markup):
+    defuse = re.compile(rf"{_MENTION}|(?<=:)(?=\S)")
+    line_end = "  \n"
+
+    def line(self, line: Line) -> str:
+        text = super().line(line)
+        return text if line.kind == "quote" else self._no_block(text)
+
+    def escape(self, text: str) -> str:
+        return re.sub(r"([\\`*_~|\[\]<&#])", r"\\\1", super().escape(text))
+
+    def bold(self, text: str) -> str:
+        return f"**{text}**"
+
+    def italic(self, text: str) -> str:
+        return f"*{text}*"
+
+    def quote(self, text: str) -> str:
+        return f"> {self._no_block(text)}\n"  # the blank line ends the quotation
+
+    def link(self, url: str) -> str:
+        return f"<{url}>"
+
+    def _no_block(self, text: str) -> str:
+        """Keep the start of a line from opening a list, a quotation or a heading's underline."""
+        return re.sub(r"^(\d+(?=[.)])|(?=[-+>=]))", r"\1\\", text.lstrip())
+
+
+MARKUPS = {"bbcode": BBCode, "markdown": Markdown, "text": Markup}
+_PART_HEADING_ROOM = 50
+
+
+def length(text: str) -> int:
+    """As a forum counts it: a browser sends two characters for a line end, and an emoji is two."""
+    return len(text.encode("utf-16-le")) // 2 + text.count("\n")
+
+
+def split(blocks: Sequence[Sequence[Line]], markup: Markup, longest: int) -> list[list[list[Line]]]:
+    """Blocks packed into numbered parts. A block is only cut when it can't fit in a part by itself."""
+    whole = [list(block) for block in blocks if block]
+    if length(write(whole, markup)) <= longest:
+        return [whole]
+    room = longest - _PART_HEADING_ROOM
+    parts: list[list[list[Line]]] = []
+    used = room
+    for piece in (piece for block in whole for piece in _pieces(block, markup, room)):
+        size = length(markup.write(piece) + "\n\n")
+        if used + size > room:
+            parts.append([])
+            used = 0
+        parts[-1].append(piece)
+        used += size
+    heading = _("Part %(number)s of %(parts)s")
+    return [
+        [[Line((Span(heading % {"number": number, "parts": len(parts)}),), "aside")], *part]
+        for number, part in enumerate(parts, 1)
+    ]
+
+
+def write(blocks: Iterable[Iterable[Line]], markup: Markup) -> str:
+    return "\n\n".join(markup.write(block).rstrip() for block in blocks)
+
+
+def _pieces(block: list[Line], markup: Markup, room: int) -> Iterator[list[Line]]:
+    piece: list[Line] = []
+    used = 0
+    for line in (short for whole in block for short in _shortened(whole, markup, room)):
+        size = length(markup.line(line) + markup.line_end)
+        if piece and used + size > room:
+            yield piece
+            piece, used = [], 0
+        piece.append(line)
+        used += size
+    yield piece
+
+
+def _shortened(line: Line, markup: Markup, room: int) -> Iterator[Line]:
+    if length(markup.line(line)) <= room:
+        yield line
+        return
+    text = str(line)
+    middle = text.rfind(" ", len(text) // 4, len(text) // 2) + 1 or len(text) // 2
+    for half in (text[:middle], text[middle:]):
+        if half.strip():
+            yield from _shortened(replace(line, spans=(Span(half),)), markup, room)

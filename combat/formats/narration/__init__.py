@@ -1,0 +1,1 @@
+"""One telling of a fight, shared by the page and the forum posts."""

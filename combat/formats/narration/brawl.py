@@ -1,0 +1,131 @@
+"""A brawl in words."""
+
+from collections.abc import Iterable, Iterator
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from ...rules import brawl
+from ...rules.brawl import Brawl
+from ...rules.moves import SIDES, Due, Move, other
+from .lines import Line, Span, equation, name, plain, reduced, say, strong
+
+MOST_PAIRS_LISTED = 12
+
+
+def tell(event: object, move: Move, before: Brawl) -> Iterator[Line]:
+    match event:
+        case brawl.InitiativeRolled():
+            yield from _initiative(event, move, before)
+        case brawl.AttackRolled():
+            yield from _attack(event, move, before)
+        case brawl.ExchangeFought():
+            yield from _exchange(event, move, before)
+        case brawl.TurnCompleted():
+            for side in SIDES:
+                if event.morale_won[side]:
+                    yield say(_("Morale for %(name)s: +1 on the next initiative."), name=name(before, side))
+
+
+def _faces(faces: Iterable[int]) -> Span:
+    return strong(", ".join(map(str, sorted(faces, reverse=True))))
+
+
+def _initiative(event: brawl.InitiativeRolled, move: Move, before: Brawl) -> Iterator[Line]:
+    for side in SIDES:
+        total = equation(move.dice[side], before.sides[side].initiative_bonus, result=event.totals[side])
+        yield say(_("Initiative for %(name)s: %(sum)s."), name=name(before, side), sum=total)
+    if event.first is None:
+        yield say(_("A tie. The initiative is rolled again."))
+    else:
+        yield say(_("%(name)s attack first."), name=name(before, event.first))
+
+
+def _attack(event: brawl.AttackRolled, move: Move, before: Brawl) -> Iterator[Line]:
+    if before.countering:
+        template = _("%(name)s counter-attack with %(dice)s: %(faces)s.")
+    else:
+        template = _("%(name)s attack with %(dice)s: %(faces)s.")
+    yield say(template, name=name(before, event.side), dice=event.dice, faces=_faces(move.dice))
+    if event.edge:
+        raised = _faces(face + event.edge for face in move.dice)
+        yield say(_("The initiative adds %(edge)s to each die: %(faces)s."), edge=event.edge, faces=raised)
+
+
+def _exchange(event: brawl.ExchangeFought, move: Move, before: Brawl) -> Iterator[Line]:
+    defender = name(before, other(event.attacker))
+    yield say(
+        _("%(name)s defend with %(dice)s: %(faces)s."),
+        name=defender,
+        dice=event.defence,
+        faces=_faces(move.dice),
+    )
+    if len(move.dice) > (paired := len(event.pairs)):
+        template = ngettext(
+            "Only the best %(count)s is paired.", "Only the best %(count)s are paired.", paired
+        )
+        yield say(template, count=paired)
+    yield plain(_("Comparison"), "label")
+    if len(event.pairs) <= MOST_PAIRS_LISTED:
+        yield from (_pair(pair, before) for pair in event.pairs)
+    else:
+        yield from (_gaps(event, side, before) for side in SIDES)
+    yield plain(_("Damage"), "label")
+    for side in SIDES:
+        men = before.remaining[side]
+        left = reduced(men, event.losses[side]) if event.losses[side] else strong(men)
+        yield say(_("Men standing for %(name)s: %(sum)s."), name=name(before, side), sum=left)
+
+
+def _pair(pair: tuple[int, int], before: Brawl) -> Line:
+    first, second = pair
+    if first == second:
+        sign, outcome = "=", say(_("nobody falls"))
+    else:
+        sign, loser, men = ">" if first > second else "<", int(second < first), abs(first - second)
+        template = ngettext("%(name)s lose %(men)s man", "%(name)s lose %(men)s men", men)
+        outcome = say(template, name=name(before, loser), men=strong(men))
+    dice = Span(str(first), "die0"), Span(f" {sign} "), Span(str(second), "die1"), Span(" → ")
+    return Line((*dice, *outcome.spans), "pair")
+
+
+def _gaps(event: brawl.ExchangeFought, side: int, before: Brawl) -> Line:
+    gaps = [pair[other(side)] - pair[side] for pair in event.pairs if pair[side] < pair[other(side)]]
+    total = equation(*gaps, result=sum(gaps)) if len(gaps) > 1 else strong(sum(gaps))
+    return say(_("Pairs lost by %(name)s cost %(sum)s."), name=name(before, side), sum=total)
+
+
+def call(state: Brawl, due: Due) -> Line:
+    """Who acts, and what they roll."""
+    if due.side is None:
+        return say(_("Both firms roll 1d10 for the initiative."))
+    if due.move == "defend":
+        template = _("%(name)s defend with %(dice)s.")
+    elif state.countering:
+        template = _("%(name)s counter-attack with %(dice)s.")
+    else:
+        template = _("%(name)s attack with %(dice)s.")
+    return say(template, name=name(state, due.side), dice=due.dice)
+
+
+def why(state: Brawl, due: Due) -> list[Line]:
+    if due.side is None:
+        return [say(_("Each adds its bonus, and the higher total attacks first."))]
+    if due.move == "defend" and state.rules.defence_dice == "match":
+        return [say(_("The defender rolls as many dice as the attacker. They are paired, best with best."))]
+    counted = due.side if due.move == "defend" else state.remaining.index(min(state.remaining))
+    men = state.remaining[counted]
+    units = men // due.dice.size
+    template = ngettext(
+        "The %(men)s men of %(name)s make %(units)s whole unit of %(size)s.",
+        "The %(men)s men of %(name)s make %(units)s whole units of %(size)s.",
+        units,
+    )
+    lines = [say(template, men=men, name=name(state, counted), units=units, size=due.dice.size)]
+    if counted != due.side and state.remaining[due.side] // due.dice.size > units:
+        lines.append(say(_("The attacker fields no more units than the defender has.")))
+    if units > due.dice.count:
+        lines.append(say(_("No side rolls more than 100 dice at once.")))
+    if due.move == "attack" and state.edge:
+        lines.append(say(_("Winning the initiative adds %(edge)s to each die."), edge=state.edge))
+    return lines

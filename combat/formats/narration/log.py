@@ -1,0 +1,141 @@
+"""A fight's log: its moves in words, by turn. The page and the forum posts both show this."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from django.utils.translation import gettext as _
+
+from ... import labels
+from ...rules.brawl import Brawl
+from ...rules.fight import Fight, State, Step
+from ...rules.moves import ROLLS, Adjusted, Ended, other
+from . import brawl, duel
+from .lines import Line, equation, name, plain, say
+
+
+@dataclass(frozen=True)
+class Entry:
+    step: Step
+
+    @property
+    def lines(self) -> list[Line]:
+        story = [plain(text, "quote") for text in self.step.move.narration.splitlines() if text.strip()]
+        return story + [line for event in self.step.events for line in _tell(event, self.step)]
+
+    @property
+    def origin(self) -> str:
+        move = self.step.move
+        if move.kind not in ROLLS:
+            return ""
+        return _("rolled by the app") if move.rolled else _("typed in")
+
+    @property
+    def time(self) -> datetime | None:
+        try:
+            moment = datetime.fromisoformat(self.step.move.at)
+        except ValueError:
+            return None
+        return moment if moment.tzinfo and 1 < moment.year < 9999 else None
+
+    @property
+    def struck(self) -> Line | None:
+        undo = self.step.struck_by
+        if undo is None:
+            return None
+        if undo.move.author:
+            template = _("Move %(number)s was struck by %(master)s in move %(undo)s: %(reason)s")
+        else:
+            template = _("Move %(number)s was struck in move %(undo)s: %(reason)s")
+        reason = undo.move.reason or "—"
+        return say(
+            template, number=self.step.number, master=undo.move.author, undo=undo.number, reason=reason
+        )
+
+
+@dataclass(frozen=True)
+class Turn:
+    number: int
+    entries: list[Entry]
+
+    @property
+    def began_at(self) -> int:
+        return self.entries[0].step.number
+
+
+def turns(steps: Iterable[Step]) -> list[Turn]:
+    """An undo has no entry of its own: it shows on the move that it struck."""
+    found: dict[int, Turn] = {}
+    for step in steps:
+        if not step.strikes:
+            found.setdefault(step.before.turn, Turn(step.before.turn, [])).entries.append(Entry(step))
+    return list(found.values())
+
+
+def changed_since(fight: Fight, number: int) -> list[Step]:
+    return [step for step in fight.steps if (step.struck_by or step).number > number]
+
+
+def last_exchange(fight: Fight) -> list[Step]:
+    """The latest attack with all that followed it, and the initiative that led to it."""
+    steps = fight.standing
+    first = len(steps) - 1
+    while first > 0 and steps[first].move.kind not in ("initiative", "attack", "pass"):
+        first -= 1
+    while first > 0 and steps[first - 1].move.kind == "initiative":
+        first -= 1
+    return steps[first:]
+
+
+def call(state: State, side: int | None = None) -> Line | None:
+    """Who is due, and for what. After a duel, `side` picks whose recovery roll."""
+    if (due := state.due) is None:
+        return None
+    due = due if side is None else replace(due, side=side)
+    return brawl.call(state, due) if isinstance(state, Brawl) else duel.call(state, due)
+
+
+def why(state: State, side: int | None = None) -> list[Line]:
+    if (due := state.due) is None:
+        return []
+    due = due if side is None else replace(due, side=side)
+    return brawl.why(state, due) if isinstance(state, Brawl) else duel.why(state, due)
+
+
+def ending(ended: Ended, state: State, reason: str = "") -> Line:
+    if ended.how == "stop":
+        if reason:
+            return say(_("The fight is stopped, with no winner: %(reason)s"), "result", reason=reason)
+        return say(_("The fight is stopped, with no winner."), "result")
+    if ended.winner is None:
+        return say(_("Both sides are beaten at once. It is a draw."), "result")
+    if ended.how == "beaten":
+        template = _("%(loser)s are beaten. Victory for %(winner)s.")
+    elif ended.how == "knockout":
+        template = _("%(loser)s is knocked out. Victory for %(winner)s.")
+    elif isinstance(state, Brawl):
+        template = _("%(loser)s give up. Victory for %(winner)s.")
+    else:
+        template = _("%(loser)s yields. Victory for %(winner)s.")
+    return say(template, "result", loser=name(state, other(ended.winner)), winner=name(state, ended.winner))
+
+
+def _tell(event: object, step: Step) -> Iterator[Line]:
+    move, before = step.move, step.before
+    if isinstance(event, Ended):
+        yield ending(event, before, move.reason)
+        if event.how == "yield" and move.reason:
+            yield say(_("Reason: %(reason)s"), reason=move.reason)
+    elif isinstance(event, Adjusted):
+        yield say(
+            _("A master adjusts %(name)s. %(field)s: %(sum)s."),
+            name=name(before, event.side),
+            field=labels.NUMBERS[event.field],
+            sum=equation(event.before, move.by, result=event.after),
+        )
+        if move.reason:
+            yield say(_("Reason: %(reason)s"), reason=move.reason)
+    elif isinstance(before, Brawl):
+        yield from brawl.tell(event, move, before)
+    else:
+        yield from duel.tell(event, move, before)

@@ -1,0 +1,73 @@
+"""A master's rulings in words."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from ... import labels
+from ...models import Result, Ruling
+from .lines import Line, day, plain, say, strong
+
+
+def tell(ruling: Ruling) -> list[Line]:
+    headings = {
+        Result.APPLIED: _("%(master)s applied the result on %(date)s."),
+        Result.NO_EFFECT: _("%(master)s closed the fight with no effect on %(date)s."),
+        Result.VOID: _("%(master)s declared the fight void on %(date)s."),
+        Result.UNSETTLED: _("%(master)s took the result back on %(date)s."),
+    }
+    lines = [say(headings[Result(ruling.result)], master=strong(ruling.author), date=day(ruling.created_at))]
+    if ruling.reason:
+        lines.append(plain(ruling.reason, "quote"))
+    lines += [casualty(row) for row in ruling.effects.get("casualties", [])]
+    for row in ruling.effects.get("wounds", []):
+        lines.append(say("%(name)s · %(wound)s", name=strong(row["name"]), wound=" ".join(wound(row))))
+    return lines
+
+
+def casualty(row: dict[str, Any]) -> Line:
+    men = row["men"]
+    if row["fate"] == "gone":
+        template = ngettext(
+            "%(name)s: %(men)s man gone for good.", "%(name)s: %(men)s men gone for good.", men
+        )
+    elif row["fate"] == "hospital":
+        template = ngettext(
+            "%(name)s: %(men)s man in hospital until %(date)s.",
+            "%(name)s: %(men)s men in hospital until %(date)s.",
+            men,
+        )
+    else:
+        template = ngettext(
+            "%(name)s: %(men)s man resting until %(date)s.",
+            "%(name)s: %(men)s men resting until %(date)s.",
+            men,
+        )
+    return say(template, name=strong(row["name"]), men=men, date=_day(row["returns_at"]))
+
+
+def wound(row: dict[str, Any]) -> Iterator[str]:
+    place = labels.ZONES.get(row["zone"]) or _("Hospital stay")
+    yield (
+        _("%(zone)s: −%(health)s health.") % {"zone": place, "health": row["health"]}
+        if row["health"]
+        else f"{place}."
+    )
+    if row["severity"]:
+        yield f"{labels.severity(row['severity'])}."
+    if row["permanent_points"]:
+        yield _("Permanent, with %(health)s health lost for good.") % {"health": row["permanent_points"]}
+    elif row["permanent"]:
+        yield f"{labels.BLOWS['permanent']}."
+    if row["hospital_until"]:
+        yield _("In hospital until %(date)s.") % {"date": _day(row["hospital_until"])}
+    yield _("Recovery date: %(date)s.") % {"date": _day(row["recovers_at"])}
+    if row["description"]:
+        yield row["description"]
+
+
+def _day(moment: str | None) -> str:
+    return day(datetime.fromisoformat(moment)) if moment else ""

@@ -1,0 +1,146 @@
+"""What each forum post says, as blocks of lines. A long post is split between blocks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from .. import labels
+from ..models import Condition, Encounter, Muster
+from ..rules.brawl import Brawl
+from ..rules.fight import Fight, State, Step, sides_due
+from ..season import Season
+from .effects import casualty_row, wound_row
+from .narration import log, verdict
+from .narration.lines import Line, Span, day, name, plain, say, signed, strong
+
+Blocks = list[list[Line]]
+
+
+def match_report(encounter: Encounter, state: State, steps: Sequence[Step], url: str) -> Blocks:
+    turns = [
+        [plain(_("Turn %(number)s") % {"number": turn.number}, "heading"), *_entries(turn)]
+        for turn in log.turns(steps)
+    ]
+    return [_heading(encounter), *turns, [*_standing(state), *_footer(encounter, url)]]
+
+
+def verdict_post(encounter: Encounter, fight: Fight, url: str) -> Blocks:
+    ruling = encounter.rulings.select_related("author").order_by("pk").last()
+    told = verdict.tell(ruling) if ruling else [say(_("No master has settled this fight yet."))]
+    return [_heading(encounter), list(_standing(fight.state)), told, list(_footer(encounter, url))]
+
+
+def character_post(condition: Condition, url: str) -> Blocks:
+    character = condition.character
+    lines = [plain(character.name, "heading"), *([plain(character.firm)] if character.firm else [])]
+    lines += [_health(condition), _numbers(character.numbers)]
+    if condition.pending:
+        lines.append(say(_("Pending damage: %(health)s."), health=condition.pending))
+    lines += [plain(" ".join(verdict.wound(wound_row(wound)))) for wound in condition.wounds]
+    lines += [plain(text, "quote") for text in character.note.splitlines() if text.strip()]
+    return [lines, [_link(url)]]
+
+
+def firm_post(muster: Muster, url: str) -> Blocks:
+    firm = muster.firm
+    lines = [plain(firm.name, "heading"), *([plain(firm.club)] if firm.club else [])]
+    lines.append(
+        say(_("Men available: %(men)s of %(members)s."), men=strong(muster.available), members=firm.members)
+    )
+    lines.append(_numbers(firm.attributes))
+    lines += [verdict.casualty(casualty_row(group)) for group in muster.out]
+    if muster.committed:
+        lines.append(say(_("Men in brawls not yet settled: %(men)s."), men=muster.committed))
+    if names := [character.name for character in firm.characters.active()]:
+        lines.append(plain(f"{_('Characters')}: {', '.join(names)}"))
+    return [lines, [_link(url)]]
+
+
+def ward_post(conditions: Sequence[Condition], url: str) -> Blocks:
+    patients = [[plain(each.character.name, "heading"), _health(each), *_dates(each)] for each in conditions]
+    return [[plain(_("The ward"), "heading")], *(patients or [[say(_("Nobody is hurt."))]]), [_link(url)]]
+
+
+def _heading(encounter: Encounter) -> list[Line]:
+    facts = [encounter.get_kind_display(), encounter.place, day(encounter.date)]
+    return [plain(encounter.title, "heading"), plain(" · ".join(filter(None, facts)), "aside")]
+
+
+def _entries(turn: log.Turn) -> Iterator[Line]:
+    for entry in turn.entries:
+        lines = [line for line in entry.lines if line.kind != "label"]
+        if struck := entry.struck:
+            yield struck
+            yield from (replace(line, kind="aside") for line in lines)
+            continue
+        first = next(index for index, line in enumerate(lines) if line.kind != "quote")
+        if entry.origin:
+            lines[first] = replace(lines[first], spans=(*lines[first].spans, Span(f" · {entry.origin}")))
+        yield from lines
+
+
+def _standing(state: State) -> Iterator[Line]:
+    if isinstance(state, Brawl):
+        template = _("Men standing: %(first)s %(a)s, %(second)s %(b)s.")
+    else:
+        template = _("Health: %(first)s %(a)s, %(second)s %(b)s.")
+    a, b = map(strong, state.remaining)
+    yield say(template, first=name(state, 0), second=name(state, 1), a=a, b=b)
+    if state.ended:
+        yield log.ending(state.ended, state)
+    for side in sides_due(state) if state.ended else [None]:
+        if call := log.call(state, side):
+            yield say(_("Next: %(call)s"), call=call)
+
+
+def _footer(encounter: Encounter, url: str) -> Iterator[Line]:
+    yield say(_("Seal: %(seal)s"), seal=encounter.seal)
+    yield say(_("Full log: %(url)s"), url=Span(url, "link"))
+
+
+def _link(url: str) -> Line:
+    return Line((Span(url, "link"),))
+
+
+def _numbers(numbers: dict[str, int]) -> Line:
+    return plain(" · ".join(f"{labels.NUMBERS[key]} {signed(value)}" for key, value in numbers.items()))
+
+
+def _health(condition: Condition) -> Line:
+    return say(
+        _("%(status)s. Health: %(health)s of %(maximum)s."),
+        status=condition.status_label,
+        health=strong(condition.health),
+        maximum=condition.character.health,
+    )
+
+
+def _dates(condition: Condition) -> Iterator[Line]:
+    if condition.hospital_until:
+        yield say(_("In hospital until %(date)s."), date=day(condition.hospital_until))
+    if condition.recovers_at:
+        yield say(_("Recovery date: %(date)s."), date=day(condition.recovers_at))
+
+
+def season_post(season: Season, dates: str, url: str) -> Blocks:
+    """A line a row: few forums have tables."""
+    names = season.names(season.table)
+    rows = [
+        [
+            say(
+                _(
+                    "%(place)s · %(name)s: fought %(fought)s, won %(won)s, lost %(lost)s, "
+                    "for %(dealt)s, against %(taken)s."
+                ),
+                place=place,
+                name=strong(names[record.sheet].name),
+                **{key: getattr(record, key) for key in ("fought", "won", "lost", "dealt", "taken")},
+            ),
+            say(_("Form: %(form)s"), form=" ".join(str(labels.FORM[result][0]) for result in record.form)),
+        ]
+        for place, record in enumerate(season.table, 1)
+    ]
+    title = _("Season table: firms") if season.kind == "brawl" else _("Season table: duellists")
+    heading = [plain(title, "heading"), *([plain(dates, "aside")] if dates else [])]
+    return [heading, *(rows or [[say(_("No fight has been applied in these dates."))]]), [_link(url)]]

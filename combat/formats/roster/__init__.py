@@ -1,0 +1,1 @@
+"""Roster sheets: cells from a file, then rows of checked values, and back again."""

@@ -1,0 +1,109 @@
+"""Forms for what interrupts a fight: adjusting, ending, undoing and handing over."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from .. import labels
+from ..models import Encounter
+from ..rules import fightfile, limits
+from ..rules.moves import Move
+from .fields import ProseField, number_field, reason_field
+
+
+class AdjustForm(forms.Form):
+    side = forms.TypedChoiceField(label=_("Side"), coerce=int, widget=forms.RadioSelect)
+    field = forms.ChoiceField(label=_("Number to change"))
+    by = number_field(
+        _("Change it by"),
+        -limits.ADJUSTMENT,
+        limits.ADJUSTMENT,
+        help_text=_("50 adds fifty; -2 takes two away."),
+    )
+    reason = reason_field()
+
+    def __init__(self, encounter: Encounter, data: Any) -> None:
+        super().__init__(data)
+        set_choices(self.fields["side"], [(fighter.side, fighter.name) for fighter in encounter.sides])
+        set_choices(
+            self.fields["field"], [(key, labels.NUMBERS[key]) for key in fightfile.NUMBERS[encounter.kind]]
+        )
+
+    def clean_by(self) -> int:
+        if not self.cleaned_data["by"]:
+            raise forms.ValidationError(_("A change of 0 changes nothing."))
+        return int(self.cleaned_data["by"])
+
+    def move(self) -> Move:
+        return Move("adjust", **self.cleaned_data)
+
+
+class EndForm(forms.Form):
+    ending = forms.ChoiceField(label=_("How does it end?"), widget=forms.RadioSelect)
+    reason = reason_field(required=False)
+    narration = ProseField(label=_("Narration"))
+
+    def __init__(self, encounter: Encounter, data: Any, *, sides: list[int], may_stop: bool) -> None:
+        choices = endings([fighter.name for fighter in encounter.sides], sides, may_stop=may_stop)
+        super().__init__(data, initial={"ending": choices[0][0]} if len(choices) == 1 else {})
+        set_choices(self.fields["ending"], choices)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("ending") == "stop" and not self.cleaned_data.get("reason"):
+            self.add_error("reason", _("Say why the fight is stopped."))
+
+    def move(self) -> Move:
+        data = self.cleaned_data
+        return ending_move(data["ending"], reason=data["reason"], narration=data["narration"])
+
+
+class ReasonForm(forms.Form):
+    reason = reason_field()
+
+
+class CallForm(forms.Form):
+    note = reason_field(_("What do you need?"), required=False)
+
+
+class HandOverForm(forms.Form):
+    def __init__(self, encounter: Encounter, data: Any) -> None:
+        super().__init__(data)
+        self.sides = [fighter.side for fighter in encounter.sides if fighter.firm]
+        for fighter in encounter.sides:
+            if fighter.firm:
+                self.fields[f"leader{fighter.side}"] = leader_field(
+                    fighter.firm, fighter.name, fighter.leader_id
+                )
+        self.fields["players_may_type"] = players_may_type_field(initial=encounter.players_may_type)
+
+    def leaders(self) -> dict[int, Any]:
+        return {side: self.cleaned_data[f"leader{side}"] for side in self.sides}
+
+
+def leader_field(firm: Any, label: Any, initial: int | None = None) -> forms.Field:
+    return forms.ModelChoiceField(
+        firm.leaders.filter(is_active=True),
+        label=label,
+        initial=initial,
+        required=False,
+        empty_label=_("A master"),
+    )
+
+
+def players_may_type_field(**kwargs: Any) -> forms.BooleanField:
+    return forms.BooleanField(label=_("Players may type their rolls"), required=False, **kwargs)
+
+
+def endings(names: list[str], sides: list[int], *, may_stop: bool) -> list[tuple[str, str]]:
+    choices = [(f"yield{side}", gettext("Yield: %(name)s") % {"name": names[side]}) for side in sides]
+    return choices + ([("stop", gettext("Stopped, with no winner"))] if may_stop else [])
+
+
+def ending_move(ending: str, **more: Any) -> Move:
+    return Move("stop", **more) if ending == "stop" else Move("yield", side=int(ending[-1]), **more)
+
+
+def set_choices(field: Any, choices: Any) -> None:
+    field.choices = choices

@@ -1,0 +1,211 @@
+"""The review of a finished fight: the proposal, open to a master's edits."""
+
+from dataclasses import asdict, replace
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from .. import labels
+from ..models import Casualty, Character, Condition, Encounter, Fighter, Wound
+from ..rules import duel, house, limits, recovery
+from ..rules.fight import Fight
+from ..services import aftermath
+from .fields import FightDateField, fight_moment, number_field, reason_field, refusals_on
+from .interventions import set_choices
+
+
+def days_field(label: Any) -> forms.IntegerField:
+    return number_field(label, 0, limits.DAYS)
+
+
+class PrognosisForm(forms.Form):
+    severity = forms.ChoiceField(label=_("Severity"))
+    recovery_days = days_field(_("Recovery days"))
+    hospital_days = days_field(_("Hospital days"))
+
+    def __init__(self, data: Any, verdict: house.RecoveryRow, prefix: str | None = None) -> None:
+        super().__init__(data, initial=asdict(verdict), prefix=prefix)
+        set_choices(
+            self.fields["severity"], ({verdict.severity: verdict.severity} | labels.SEVERITIES).items()
+        )
+
+    def clean(self) -> None:
+        if not self.errors:
+            with refusals_on(self):
+                house.check_stay(self.cleaned_data["recovery_days"], self.cleaned_data["hospital_days"])
+
+
+class WoundForm(forms.Form):
+    """A row with no zone is no wound."""
+
+    zone = forms.ChoiceField(
+        label=_("Zone"), choices=[("", _("No wound")), *labels.ZONES.items()], required=False
+    )
+    health = number_field(_("Health taken"), 0, limits.ADJUSTMENT, required=False)
+    description = reason_field(_("Description"), required=False)
+    permanent = forms.BooleanField(label=_("Permanent: it stays on the sheet"), required=False)
+    permanent_points = number_field(_("Health lost for good"), 0, limits.ADJUSTMENT, required=False)
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        for key in ("health", "permanent_points"):
+            data[key] = data.get(key) or 0
+        if self.errors:
+            return
+        if not data["zone"]:
+            if not self.initial.get("zone") and (data["health"] or data["permanent"]):
+                self.add_error("zone", _("Pick the zone of this wound."))
+            return
+        Wound(**{key: data[key] for key in WoundForm.base_fields}).clean()
+
+
+class ProposedWoundForm(WoundForm):
+    def __init__(self, data: Any, prefix: str, proposal: recovery.ProposedWound | None) -> None:
+        self.proposal = proposal
+        initial = {"zone": proposal.zone, "health": proposal.health} if proposal else {}
+        if proposal and proposal.debilitating:
+            initial = {}  # marking it is the master's choice
+        super().__init__(data, prefix=prefix, initial=initial)
+
+
+def current(form: forms.Form) -> dict[str, Any]:
+    """What a valid form holds, or what a fresh one proposes."""
+    return dict(form.cleaned_data if form.is_bound else form.initial)
+
+
+class Patient:
+    """The wounds for one character."""
+
+    def __init__(
+        self,
+        data: Any,
+        character: Character,
+        verdict: house.RecoveryRow,
+        proposals: list[recovery.ProposedWound],
+    ) -> None:
+        prefix = f"c{character.pk}"
+        self.character, self.proposed = character, bool(proposals)
+        self.prognosis = PrognosisForm(data, verdict, prefix)
+        self.rows = [
+            ProposedWoundForm(data, f"{prefix}-{n}", each) for n, each in enumerate([*proposals, None])
+        ]
+        self.forms = [self.prognosis, *self.rows]
+        self.before = self.after = character.condition()
+
+    @property
+    def errors(self) -> list[Any]:
+        return [error for form in self.forms for errors in form.errors.values() for error in errors]
+
+    @property
+    def touched(self) -> bool:
+        return self.proposed or any(
+            form.errors or (form.is_bound and form.has_changed()) for form in self.forms
+        )
+
+    def wounds(self, date: datetime) -> list[Wound]:
+        outlook = {key: current(self.prognosis)[key] for key in self.prognosis.fields}
+        rows = [row for row in map(current, self.rows) if row.get("zone")]
+        return [aftermath.wound(date, character=self.character, **outlook, **row) for row in rows]
+
+    def preview(self, date: datetime) -> None:
+        self.after = replace(self.before, wounds=[*self.before.wounds, *self.wounds(date)])
+
+    def sheets(self) -> list[Condition]:
+        return [self.before, self.after]
+
+
+class CasualtiesForm(forms.Form):
+    resting = number_field(_("Back after a rest"), 0, 10**9)
+    rest_days = days_field(_("Days of rest"))
+    hospital = number_field(_("In hospital"), 0, 10**9)
+    hospital_days = days_field(_("Hospital days"))
+    gone = number_field(_("Gone for good"), 0, 10**9)
+
+    def __init__(self, data: Any, fighter: Fighter, firm: Any) -> None:
+        days = {"rest_days": recovery.REST_DAYS, "hospital_days": recovery.HOSPITAL_DAYS}
+        proposal = asdict(recovery.propose_casualties(fighter.lost))
+        super().__init__(data, prefix=f"f{fighter.side}", initial=proposal | days)
+        self.fighter, self.firm = fighter, firm
+        self.before = self.after = firm.muster()
+
+    def clean(self) -> None:
+        if not self.errors:
+            with refusals_on(self):
+                men = sum(self.cleaned_data[key] for key in ("resting", "hospital", "gone"))
+                aftermath.check_casualties(self.fighter, men)
+
+    def groups(self, date: datetime) -> list[Casualty]:
+        return aftermath.casualties(self.firm, date, **current(self))
+
+    def preview(self, date: datetime) -> None:
+        self.after = self.before.after(self.fighter, self.groups(date))
+
+
+class RulingForm(forms.Form):
+    date = FightDateField(
+        label=_("The fight's date"), required=False, help_text=_("Healing counts from this date.")
+    )
+    note = reason_field(_("Note for the verdict"), required=False)
+
+
+class Review:
+    """The forms of the review page, taken together."""
+
+    def __init__(self, encounter: Encounter, fight: Fight, data: Any = None) -> None:
+        self.encounter = encounter
+        self.ruling = RulingForm(data, initial={"date": timezone.localdate(encounter.date)})
+        self.sides = [
+            (side, self._firm(side, data), self._patients(side, fight, data)) for side in encounter.sides
+        ]
+        self.firms = [firm for _, firm, _ in self.sides if firm]
+        self.patients = [patient for _, _, patients in self.sides for patient in patients]
+        self.is_valid()
+        parts: list[CasualtiesForm | Patient] = [*self.firms, *self.patients]
+        for part in parts:
+            if not part.errors:
+                part.preview(self.date)
+
+    def _firm(self, fighter: Fighter, data: Any) -> CasualtiesForm | None:
+        return CasualtiesForm(data, fighter, fighter.firm) if fighter.firm else None
+
+    def _patients(self, fighter: Fighter, fight: Fight, data: Any) -> list[Patient]:
+        state = fight.state
+        if isinstance(state, duel.Duel):
+            verdict = aftermath.proposed_verdict(state, fighter.side)
+            wounds = recovery.propose_wounds(fight, fighter.side)
+            return [Patient(data, fighter.character, verdict, wounds)] if fighter.character else []
+        lightest = house.DuelRules().recovery_table[0]
+        present = fighter.presences.select_related("character").order_by("character__folded_name")
+        return [Patient(data, presence.character, lightest, []) for presence in present]
+
+    def is_valid(self) -> bool:
+        forms_ = [self.ruling, *self.firms, *(form for patient in self.patients for form in patient.forms)]
+        return all([form.is_valid() for form in forms_])  # noqa: C419 (every form must show its errors)
+
+    @property
+    def date(self) -> datetime:
+        day = current(self.ruling).get("date")
+        if not day or day == self.ruling.initial["date"]:
+            return self.encounter.date
+        return fight_moment(day) or timezone.now()
+
+    def orders(self) -> dict[str, Any]:
+        date = self.date
+        return {
+            "wounds": [wound for patient in self.patients for wound in patient.wounds(date)],
+            "groups": [group for firm in self.firms for group in firm.groups(date)],
+            "date": date,
+            "note": current(self.ruling).get("note", ""),
+        }
+
+
+class TakeBackForm(forms.Form):
+    reason = reason_field()
+    void = forms.BooleanField(
+        label=_("Mark the fight void"),
+        help_text=_("A void fight needs no new ruling and doesn't count in the season."),
+        required=False,
+    )

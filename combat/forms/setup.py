@@ -1,0 +1,133 @@
+"""Setting up a fight, as a master or by a challenge."""
+
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+
+from ..models import Character, Encounter, Site
+from ..models.encounter import TITLE
+from ..rules.moves import SIDES
+from ..services import setup
+from .fields import FightDateField, LineField, SheetField, fight_moment
+from .house_rules import RULES_FORMS, OddsRuleForm
+from .interventions import players_may_type_field
+from .sides import SIDE_FORMS
+
+
+class SceneForm(forms.Form):
+    title = LineField(
+        label=_("Title"), max_length=TITLE, required=False, help_text=_("If blank, the two names.")
+    )
+    place = LineField(label=_("Place"), max_length=TITLE, required=False)
+
+
+class DatedSceneForm(SceneForm):
+    date = FightDateField(label=_("Date"), required=False, help_text=_("Only if it isn't today's fight."))
+
+    def scene(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        return {"title": data["title"], "place": data["place"], "date": fight_moment(data["date"])}
+
+
+class DetailsForm(DatedSceneForm, OddsRuleForm):
+    players_may_type = players_may_type_field()
+    starter = forms.TypedChoiceField(
+        label=_("Who starts?"),
+        choices=[(0, _("The first fighter")), (1, _("The second fighter"))],
+        coerce=int,
+        initial=0,
+        required=False,
+        widget=forms.RadioSelect,
+    )
+    fitness_waived = forms.BooleanField(
+        label=_("Start even if a fighter is in hospital, or knocked out in a fight not yet settled"),
+        required=False,
+    )
+
+
+class Setup:
+    """The forms of the set-up page, taken together."""
+
+    def __init__(
+        self,
+        kind: str,
+        data: Any = None,
+        *,
+        draft: Encounter | None = None,
+        parent: Encounter | None = None,
+        chosen: Any = None,
+    ) -> None:
+        """`chosen` holds values to start from, under the fields' names on the page."""
+        self.kind, self.parent = kind, draft.parent if draft else parent
+        self.site = site = Site.load()
+        side_form = SIDE_FORMS[kind]
+        details: dict[str, Any] = {
+            "odds_for_players": site.odds_for_players,
+            "place": parent and parent.place,
+        }
+        sides: list[dict[str, Any]] = [{}, {}]
+        if draft:
+            details = vars(draft) | {"date": timezone.localdate(draft.date) if draft.date_is_fixed else None}
+            sides = [side_form.initial_of(fighter) for fighter in draft.sides]
+        if chosen:
+            details |= _given(chosen, "")
+            sides = [{"sheet": chosen.get(f"side{side}-sheet")} for side in SIDES]
+        self.details = DetailsForm(data, initial=details)
+        self.sides = [side_form(side, data, sides[side], self.parent) for side in SIDES]
+        self.rules = RULES_FORMS[kind](draft.rules if draft else site.rules_for(kind), data)
+        self.rules.initial = {**self.rules.initial, **_given(chosen or {}, "rules-")}
+
+    def is_valid(self, *, named: bool = True) -> bool:
+        forms_ = [self.details, self.rules, *self.sides]
+        for form in forms_:
+            form.full_clean()
+        for side in self.sides if named and self.details.is_bound else []:
+            side.require_name()
+        return all(form.is_valid() for form in forms_)
+
+    def plan(self) -> setup.Plan:
+        details = self.details.cleaned_data
+        sides = [form.side() for form in self.sides]
+        return setup.Plan(
+            self.kind,
+            sides[::-1] if self.kind == "duel" and details["starter"] else sides,
+            rules=self.rules.rules,
+            parent=self.parent,
+            **self.details.scene(),
+            **{key: details[key] for key in ("odds_for_players", "players_may_type", "fitness_waived")},
+        )
+
+
+def _given(values: Any, prefix: str) -> dict[str, str]:
+    return {
+        key.removeprefix(prefix): value for key, value in values.items() if value and key.startswith(prefix)
+    }
+
+
+class ChallengeForm(SceneForm):
+    mine = SheetField(Character, label=_("Your character"), required=True)
+    theirs = SheetField(Character, label=_("Opponent"), required=True)
+    typed = forms.BooleanField(
+        label=_("Allow typed rolls, if the other player agrees"),
+        help_text=_("Otherwise the app rolls every die, and anyone can check them afterwards."),
+        required=False,
+    )
+    field_order = ["mine", "theirs", "title", "place", "typed"]
+
+    def __init__(self, user: User, data: Any, parent: Encounter | None, opponent: str | None) -> None:
+        in_play = setup.present_in(parent) if parent else Character.objects.active()
+        own = in_play.filter(player=user)
+        super().__init__(
+            data, initial={"mine": own.first(), "theirs": opponent, "place": parent and parent.place}
+        )
+        for key, sheets in (("mine", own), ("theirs", in_play.exclude(player=None).exclude(player=user))):
+            field: Any = self.fields[key]
+            field.sheets = sheets
+
+
+class AcceptForm(forms.Form):
+    typed = forms.BooleanField(required=False)

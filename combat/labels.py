@@ -1,0 +1,100 @@
+"""The rulebook's words for the codes that the rules use."""
+
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from .rules.refusal import IllegalMove, Refusal
+
+KINDS = {"brawl": _("Brawl"), "duel": _("Duel")}
+NUMBERS = {
+    "members": _("Members"),
+    "training": _("Training"),
+    "positioning": _("Positioning"),
+    "blunt_weapons": _("Blunt weapons"),
+    "edged_weapons": _("Edged weapons"),
+    "leadership": _("Leadership"),
+    "reputation": _("Reputation"),
+    "territory": _("Territory"),
+    "morale": _("Morale"),
+    "drunkenness": _("Drunkenness"),
+    "strength": _("Strength"),
+    "health": _("Health"),
+    "melee": _("Melee"),
+    "agility": _("Agility"),
+    "resistance": _("Resistance"),
+}
+COLUMNS = {**NUMBERS, "firm": _("Firm"), "club": _("Club")}
+ZONES = {
+    "head": _("Head"),
+    "throat": _("Throat"),
+    "liver": _("Liver"),
+    "spleen": _("Spleen"),
+    "groin": _("Groin"),
+    "torso": _("Torso"),
+    "left_arm": _("Left arm"),
+    "right_arm": _("Right arm"),
+    "left_leg": _("Left leg"),
+    "right_leg": _("Right leg"),
+}
+BLOWS = {"debilitating": _("Debilitating"), "lethal": _("Lethal"), "permanent": _("Permanent")}
+DEFENCES = {"dodge": _("Dodge"), "parry": _("Parry"), "counter": _("Counter"), "absorb": _("Absorb")}
+SEVERITIES = {
+    "light": pgettext_lazy("severity", "Light"),
+    "moderate": pgettext_lazy("severity", "Moderate"),
+    "serious": pgettext_lazy("severity", "Serious"),
+    "critical": pgettext_lazy("severity", "Critical"),
+}
+STATUSES = {
+    "fit": _("Fit"),
+    "hurt": _("Hurt"),
+    "hospital": _("In hospital"),
+    "retired": _("Retired"),
+    "dead": _("Dead"),
+}
+MOVES = {
+    "initiative": _("Initiative"),
+    "attack": _("Attack"),
+    "defend": _("Defence"),
+    "pass": _("Pass"),
+    "recovery": _("Recovery"),
+    "adjust": _("Adjustment"),
+    "yield": _("Yield"),
+    "stop": _("Stop"),
+    "undo": _("Undo"),
+}
+USES = {
+    "attack": MOVES["attack"],
+    **DEFENCES,
+    "recovery": MOVES["recovery"],
+    "ignore": _("Leave it out"),
+}
+FORM = {
+    "won": (pgettext_lazy("one letter for a fight won", "W"), _("Won")),
+    "lost": (pgettext_lazy("one letter for a fight lost", "L"), _("Lost")),
+    "drawn": (pgettext_lazy("one letter for a fight with no winner", "D"), _("No winner")),
+}
+COLOURS = {
+    "red": _("Red"),
+    "blue": _("Blue"),
+    "green": _("Green"),
+    "amber": _("Amber"),
+    "claret": _("Claret"),
+    "sky": _("Sky blue"),
+    "purple": _("Purple"),
+    "black": _("Black and white"),
+}
+
+
+def severity(code: str) -> str:
+    """A house's recovery table may use words of its own."""
+    return str(SEVERITIES.get(code, code))
+
+
+def explain(refusal: Refusal) -> str:
+    return refusal.explain(gettext)
+
+
+def explain_in_file(refusal: Refusal) -> str:
+    if isinstance(refusal, IllegalMove):
+        return gettext("Move %(number)s: %(cause)s") % {"number": refusal.number, "cause": explain(refusal)}
+    return explain(refusal)

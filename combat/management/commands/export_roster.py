@@ -1,0 +1,15 @@
+from typing import Any
+
+from django.core.management import BaseCommand, CommandParser
+
+from combat.formats.roster import columns, writer
+
+
+class Command(BaseCommand):
+    help = "Print all firms or all characters as CSV."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("kind", choices=list(columns.FIELDS))
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.stdout.write(writer.as_csv(options["kind"]), ending="")

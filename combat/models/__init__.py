@@ -1,0 +1,25 @@
+from .character import Character, Condition
+from .encounter import CopyMark, Encounter, Fighter, Move, Presence, Result, Ruling, Stage
+from .firm import Casualty, Firm, Muster
+from .sheet import Sheet
+from .site import Site
+from .wound import Wound
+
+__all__ = [
+    "Casualty",
+    "Character",
+    "Condition",
+    "CopyMark",
+    "Encounter",
+    "Fighter",
+    "Firm",
+    "Move",
+    "Muster",
+    "Presence",
+    "Result",
+    "Ruling",
+    "Sheet",
+    "Site",
+    "Stage",
+    "Wound",
+]

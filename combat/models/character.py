@@ -1,0 +1,142 @@
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, ClassVar
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from simple_history.models import HistoricalRecords
+
+from .. import labels
+from ..rules import duel, limits, recovery
+from .encounter import Fighter
+from .sheet import Sheet, attribute, between
+from .wound import Wound
+
+
+class CharacterManager(models.Manager["Character"]):
+    def active(self) -> models.QuerySet["Character"]:
+        return self.filter(out_of_play="")
+
+
+class Character(Sheet):
+    firm = models.ForeignKey(
+        "Firm", models.PROTECT, verbose_name=_("firm"), related_name="characters", null=True, blank=True
+    )
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        verbose_name=_("player"),
+        related_name="characters",
+        null=True,
+        blank=True,
+    )
+    strength = models.PositiveSmallIntegerField(
+        labels.NUMBERS["strength"], validators=between(0, limits.ATTRIBUTE)
+    )
+    health = models.PositiveSmallIntegerField(
+        _("maximum health"),
+        validators=between(1, limits.STARTING_HEALTH),
+        help_text=_("Present health is this, less what the wounds still take."),
+    )
+    melee = attribute("melee")
+    agility = attribute("agility")
+    resistance = attribute("resistance")
+    out_of_play = models.CharField(
+        _("out of play"),
+        max_length=10,
+        choices={status: labels.STATUSES[status] for status in ("retired", "dead")},
+        blank=True,
+    )
+    note = models.TextField(_("status note"), max_length=limits.NARRATION, blank=True)
+
+    history = HistoricalRecords(excluded_fields=["name_key", "folded_name"])
+    objects: ClassVar[CharacterManager] = CharacterManager()
+
+    class Meta:
+        ordering = ["folded_name", "pk"]
+        verbose_name = _("character")
+        verbose_name_plural = _("characters")
+
+    def get_absolute_url(self) -> str:
+        return reverse("character", args=[self.pk])
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        return {name: getattr(self, name) for name in ("strength", *duel.SKILLS)}
+
+    def condition(self) -> "Condition":
+        return Condition.of([self])[0]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A character at one moment. Healing and discharge follow from the dates, with no scheduler."""
+
+    character: Character
+    wounds: list[Wound]
+    unsettled: list[Fighter] = field(default_factory=list)
+    now: datetime = field(default_factory=lambda: timezone.now())
+
+    @classmethod
+    def of(cls, characters: Sequence[Character]) -> list["Condition"]:
+        conditions = {character.pk: cls(character, []) for character in characters}
+        for wound in Wound.objects.on_sheets().filter(character__in=characters).order_by("pk"):
+            conditions[wound.character_id].wounds.append(wound)
+        for fighter in Fighter.objects.filter(character__in=characters, unsettled=True):
+            conditions[fighter.character_id or 0].unsettled.append(fighter)
+        return list(conditions.values())
+
+    @property
+    def health(self) -> int:
+        return recovery.sheet_health(self.character.health, sum(w.takes(self.now) for w in self.wounds))
+
+    @property
+    def open_wounds(self) -> list[Wound]:
+        return [wound for wound in self.wounds if wound.is_open(self.now)]
+
+    @property
+    def wounded_zones(self) -> list[str]:
+        return [zone for zone in duel.ZONES if any(wound.zone == zone for wound in self.open_wounds)]
+
+    @property
+    def marked_zones(self) -> list[str]:
+        """For the body diagram, where permanent wounds show too."""
+        return [wound.zone for wound in self.wounds]
+
+    @property
+    def hospital_until(self) -> datetime | None:
+        stays = (wound.hospital_until for wound in self.wounds)
+        return max((until for until in stays if until and until > self.now), default=None)
+
+    @property
+    def recovers_at(self) -> datetime | None:
+        return max((wound.recovers_at for wound in self.open_wounds), default=None)
+
+    @property
+    def pending(self) -> int:
+        return sum(fighter.lost for fighter in self.unsettled)
+
+    @property
+    def knocked_out(self) -> bool:
+        return any(fighter.knocked_out for fighter in self.unsettled)
+
+    @property
+    def status(self) -> str:
+        if self.character.out_of_play:
+            return self.character.out_of_play
+        if self.hospital_until:
+            return "hospital"
+        return "hurt" if self.open_wounds else "fit"
+
+    @property
+    def status_label(self) -> str:
+        return str(labels.STATUSES[self.status])
+
+    def as_side(self) -> dict[str, Any]:
+        """The sheet as a duel takes it."""
+        numbers = {**self.character.numbers, "health": self.health}
+        return {"name": self.character.name, **numbers, "wounded_zones": self.wounded_zones}

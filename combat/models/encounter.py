@@ -1,0 +1,266 @@
+from functools import cached_property
+from typing import Any, NoReturn
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from .. import labels
+from ..rules import dice, fightfile, limits, text
+from ..rules.fight import RULES_VERSION, Fight, State
+
+TITLE = 210  # room for two names and "v"
+USER = settings.AUTH_USER_MODEL
+
+
+class Stage(models.TextChoices):
+    DRAFT = "draft", _("Draft")
+    CHALLENGE = "challenge", _("Challenge")
+    OPEN = "open", _("In progress")
+    AWAITING = "awaiting", _("Awaiting a master")
+    CLOSED = "closed", _("Closed")
+
+
+class Result(models.TextChoices):
+    """What a master made of the fight. A closed one is unsettled again once that is taken back."""
+
+    UNSETTLED = "unsettled", _("Not settled")
+    APPLIED = "applied", _("Applied")
+    NO_EFFECT = "no_effect", _("No effect")
+    VOID = "void", _("Void")
+
+
+class Encounter(models.Model):
+    class Source(models.TextChoices):
+        MASTER = "master", _("Set up by a master")
+        CHALLENGE = "challenge", _("Self-run fight")
+        TRANSCRIPT = "transcript", _("Read from a chat log")
+        FILE = "file", _("Imported from a fight file")
+
+    kind = models.CharField(_("kind"), max_length=10, choices=labels.KINDS)
+    title = models.CharField(_("title"), max_length=TITLE)
+    place = models.CharField(_("place"), max_length=TITLE, blank=True)
+    source = models.CharField(_("source"), max_length=10, choices=Source, default=Source.MASTER)
+    parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="duels")
+    created_by = models.ForeignKey(USER, models.PROTECT, verbose_name=_("created by"), related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    date = models.DateTimeField(_("date"), default=timezone.now)
+    date_is_fixed = models.BooleanField(default=False)  # otherwise the date is when the fight ended
+
+    rules = models.JSONField()
+    rules_version = models.PositiveSmallIntegerField(default=RULES_VERSION)
+    odds_for_players = models.BooleanField(default=True)
+    players_may_type = models.BooleanField(default=False)
+    fitness_waived = models.BooleanField(default=False)
+    secret = models.CharField(max_length=64, default=dice.new_secret, editable=False)
+    seal = models.CharField(_("seal"), max_length=64, editable=False)
+
+    # Kept up to date with each move, so that no list or poll replays a fight.
+    stage = models.CharField(_("stage"), max_length=10, choices=Stage)
+    move_count = models.PositiveIntegerField(_("moves"), default=0)
+    revision = models.PositiveIntegerField(default=0)  # rises with every change, moves or not
+    last_move_at = models.DateTimeField(default=timezone.now)
+    winner = models.PositiveSmallIntegerField(null=True)
+
+    result = models.CharField(_("result"), max_length=10, choices=Result, default=Result.UNSETTLED)
+    outcome = models.JSONField(null=True)  # frozen at closing
+    called_by = models.ForeignKey(USER, models.PROTECT, null=True, related_name="+")
+    call_note = models.CharField(max_length=limits.REASON, blank=True)
+    masters_involved = models.JSONField(default=list)  # [master, fighter] pairs of names
+    fingerprint = models.CharField(max_length=64, blank=True, db_index=True)  # of a paste or an upload
+    search_text = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name = _("encounter")
+        verbose_name_plural = _("encounters")
+        indexes = [
+            models.Index(fields=["last_move_at"]),
+            models.Index(fields=["stage", "last_move_at"]),
+            models.Index(fields=["result", "stage", "last_move_at"]),
+            models.Index(
+                fields=["last_move_at"], condition=Q(called_by__isnull=False), name="calls_for_help"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.seal = dice.seal_of(self.secret)
+        self.revision += 1
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("encounter", args=[self.pk])
+
+    @cached_property
+    def sides(self) -> list["Fighter"]:
+        prefetched = "fighters" in getattr(self, "_prefetched_objects_cache", {})
+        fighters = self.fighters.all() if prefetched else self.fighters.select_related("character", "firm")
+        return sorted(fighters, key=lambda fighter: fighter.side)
+
+    def sides_due(self) -> list[str]:
+        """Who the encounter waits on."""
+        return [fighter.name for fighter in self.sides if fighter.due] or [gettext("a master")]
+
+    def starting_numbers(self) -> list[tuple[str, int, int]]:
+        first, second = (fighter.sheet for fighter in self.sides)
+        return [(key, first[key], second[key]) for key in fightfile.NUMBERS[self.kind]]
+
+    def index_for_search(self) -> None:
+        self.search_text = text.fold(" ".join([self.title, self.place, *(side.name for side in self.sides)]))
+
+    @property
+    def started(self) -> bool:
+        return self.stage not in (Stage.DRAFT, Stage.CHALLENGE)
+
+    @property
+    def takes_moves(self) -> bool:
+        return self.stage in (Stage.OPEN, Stage.AWAITING)
+
+    @property
+    def closed(self) -> bool:
+        return self.stage == Stage.CLOSED
+
+    @property
+    def to_settle(self) -> bool:
+        return self.stage in (Stage.AWAITING, Stage.CLOSED) and self.result == Result.UNSETTLED
+
+    @property
+    def public_secret(self) -> str | None:
+        return self.secret if self.closed else None
+
+    def start(self) -> State:
+        return fightfile.read_start(self._document([]))
+
+    def fight(self) -> Fight:
+        # Bounded by this row's count, so a move stored since it was read doesn't mix in.
+        moves = self.moves.filter(number__lte=self.move_count).order_by("number")
+        return fightfile.read(self._document(list(moves.values_list("data", flat=True))))
+
+    def _document(self, moves: list[Any]) -> dict[str, Any]:
+        sides = [fighter.sheet for fighter in self.sides]
+        return {"format": 1, "kind": self.kind, "rules": self.rules, "sides": sides, "moves": moves}
+
+
+class Fighter(models.Model):
+    """One side of an encounter, with the sheet that it started with. A one-off has no firm or character."""
+
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="fighters")
+    side = models.PositiveSmallIntegerField()
+    name = models.CharField(max_length=limits.NAME)
+    colour = models.CharField(max_length=10, choices=labels.COLOURS)
+    sheet = models.JSONField()
+    firm = models.ForeignKey("Firm", models.PROTECT, null=True, related_name="fighters")
+    character = models.ForeignKey("Character", models.PROTECT, null=True, related_name="fighters")
+    leader = models.ForeignKey(USER, models.PROTECT, null=True, related_name="+")
+
+    remaining = models.PositiveIntegerField(default=0)  # men standing, or health
+    lost = models.PositiveIntegerField(default=0)
+    knocked_out = models.BooleanField(default=False)
+    due = models.BooleanField(default=False)
+    unsettled = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["encounter", "side"], name="one_fighter_a_side")]
+        # Partial, so that these look-ups cost the same after years of settled fights.
+        indexes = [
+            models.Index(fields=["firm"], condition=Q(unsettled=True), name="unsettled_firms"),
+            models.Index(fields=["character"], condition=Q(unsettled=True), name="unsettled_characters"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def sheet_url(self) -> str:
+        if self.firm_id:
+            return reverse("firm", args=[self.firm_id])
+        return reverse("character", args=[self.character_id]) if self.character_id else ""
+
+    @property
+    def player_id(self) -> int | None:
+        return self.character.player_id if self.character else self.leader_id
+
+
+class Presence(models.Model):
+    """A named character on one side of a brawl."""
+
+    fighter = models.ForeignKey(Fighter, models.CASCADE, related_name="presences")
+    character = models.ForeignKey("Character", models.PROTECT, related_name="presences")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["fighter", "character"], name="present_once")]
+
+    def __str__(self) -> str:
+        return str(self.character)
+
+
+class AppendOnlyRows(models.QuerySet[Any]):
+    def update(self, **kwargs: Any) -> NoReturn:
+        raise TypeError("A log's rows are never changed.")
+
+    def delete(self) -> NoReturn:
+        raise TypeError("A log's rows are never deleted.")
+
+
+class AppendOnly(models.Model):
+    author = models.ForeignKey(USER, models.PROTECT, verbose_name=_("author"), related_name="+")
+    created_at = models.DateTimeField(_("time"), default=timezone.now)
+
+    objects = AppendOnlyRows.as_manager()
+
+    class Meta:
+        abstract = True
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A log's rows are never changed.")
+        super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise TypeError("A log's rows are never deleted.")
+
+
+class Move(AppendOnly):
+    encounter = models.ForeignKey(Encounter, models.PROTECT, related_name="moves", db_index=False)
+    number = models.PositiveIntegerField(_("number"))
+    data = models.JSONField(_("move"))  # as in the fight file
+
+    class Meta:
+        verbose_name = _("move")
+        verbose_name_plural = _("moves")
+        constraints = [models.UniqueConstraint(fields=["encounter", "number"], name="one_move_a_number")]
+
+    def __str__(self) -> str:
+        return f"#{self.number}"
+
+
+class Ruling(AppendOnly):
+    """A master's decision on a finished fight. `result` is unsettled where one was taken back."""
+
+    encounter = models.ForeignKey(Encounter, models.PROTECT, related_name="rulings")
+    result = models.CharField(max_length=10, choices=Result)
+    reason = models.CharField(max_length=limits.REASON, blank=True)
+    effects = models.JSONField(default=dict)  # the wounds and casualties as they were applied
+
+    def __str__(self) -> str:
+        return self.get_result_display()
+
+
+class CopyMark(models.Model):
+    """The last move that a user has copied to the forum."""
+
+    user = models.ForeignKey(USER, models.CASCADE, related_name="+")
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="+")
+    number = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "encounter"], name="one_mark_a_user")]
+
+    def __str__(self) -> str:
+        return f"{self.user}: #{self.number}"

@@ -1,0 +1,124 @@
+from copy import copy
+from dataclasses import dataclass
+from typing import ClassVar
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from simple_history.models import HistoricalRecords
+
+from .. import labels
+from ..rules import brawl, limits
+from .encounter import Fighter
+from .sheet import Sheet, attribute, between
+
+
+class FirmManager(models.Manager["Firm"]):
+    def active(self) -> models.QuerySet["Firm"]:
+        return self.filter(retired=False)
+
+
+class Firm(Sheet):
+    club = models.CharField(_("club"), max_length=limits.NAME, blank=True)
+    colour = models.CharField(_("colour"), max_length=10, choices=labels.COLOURS, blank=True)
+    members = models.PositiveIntegerField(labels.NUMBERS["members"], validators=between(0, limits.MEMBERS))
+    training = attribute("training")
+    positioning = attribute("positioning")
+    blunt_weapons = attribute("blunt_weapons")
+    edged_weapons = attribute("edged_weapons")
+    leadership = attribute("leadership")
+    reputation = attribute("reputation")
+    territory = attribute("territory")
+    morale = attribute("morale")
+    drunkenness = attribute("drunkenness")
+    leaders = models.ManyToManyField(
+        settings.AUTH_USER_MODEL,
+        verbose_name=_("leaders"),
+        related_name="firms_led",
+        blank=True,
+        help_text=_("Players to whom a master can hand this firm's side of a brawl."),
+    )
+    retired = models.BooleanField(
+        _("retired"), default=False, help_text=_("A retired firm keeps its logs but starts no new brawl.")
+    )
+
+    history = HistoricalRecords(excluded_fields=["name_key", "folded_name"])
+    objects: ClassVar[FirmManager] = FirmManager()
+
+    class Meta:
+        ordering = ["folded_name", "pk"]
+        verbose_name = _("firm")
+        verbose_name_plural = _("firms")
+
+    def get_absolute_url(self) -> str:
+        return reverse("firm", args=[self.pk])
+
+    @property
+    def attributes(self) -> dict[str, int]:
+        return {name: getattr(self, name) for name in brawl.ATTRIBUTES}
+
+    def muster(self) -> "Muster":
+        return Muster.of([self])[0]
+
+
+class Casualty(models.Model):
+    """Men of a firm downed in one brawl. Those gone for good have no return date."""
+
+    class Fate(models.TextChoices):
+        RESTING = "resting", _("Resting")
+        HOSPITAL = "hospital", _("In hospital")
+        GONE = "gone", _("Gone for good")
+
+    firm = models.ForeignKey(Firm, models.PROTECT, related_name="casualties")
+    encounter = models.ForeignKey("Encounter", models.PROTECT, related_name="casualties")
+    fate = models.CharField(max_length=10, choices=Fate)
+    men = models.PositiveIntegerField()
+    returns_at = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["firm", "returns_at"])]
+
+    def __str__(self) -> str:
+        return f"{self.firm}: {self.men} {self.fate}"
+
+
+@dataclass(frozen=True)
+class Muster:
+    """Who a firm can bring to a brawl right now."""
+
+    firm: Firm
+    out: list[Casualty]
+    committed: int
+
+    @classmethod
+    def of(cls, firms: list[Firm]) -> list["Muster"]:
+        away = Casualty.objects.filter(firm__in=firms, returns_at__gt=timezone.now())
+        out = sorted(away, key=lambda group: group.returns_at or 0)
+        sides = Fighter.objects.filter(firm__in=firms, unsettled=True).values_list(
+            "firm", "remaining", "lost"
+        )
+        return [
+            cls(
+                firm,
+                [group for group in out if group.firm_id == firm.pk],
+                sum(standing + downed for pk, standing, downed in sides if pk == firm.pk),
+            )
+            for firm in firms
+        ]
+
+    @property
+    def men_out(self) -> int:
+        return sum(group.men for group in self.out)
+
+    @property
+    def available(self) -> int:
+        return max(self.firm.members - self.men_out - self.committed, 0)
+
+    def after(self, fighter: Fighter, groups: list[Casualty]) -> "Muster":
+        """As it would be once this side of a brawl is settled."""
+        now, firm = timezone.now(), copy(self.firm)
+        firm.members -= sum(group.men for group in groups if group.fate == Casualty.Fate.GONE)
+        away = [group for group in groups if group.returns_at and group.returns_at > now]
+        return Muster(firm, self.out + away, self.committed - fighter.remaining - fighter.lost)

@@ -1,0 +1,71 @@
+import uuid
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from ..rules import house
+from .sheet import between
+
+SHORTEST_POST = 1_000
+LONGEST_POST = 100_000
+
+
+class Site(models.Model):
+    """The site's settings and house rules. There is one row, made when something is first saved."""
+
+    class Format(models.TextChoices):
+        BBCODE = "bbcode", _("BBCode")
+        MARKDOWN = "markdown", _("Markdown (Discord, Discourse)")
+        TEXT = "text", _("Plain text")
+
+    name = models.CharField(_("site name"), max_length=40, default="Hooligans")
+    members_only = models.BooleanField(
+        _("members only"), default=False, help_text=_("Visitors must sign in before they can read anything.")
+    )
+    forum_format = models.CharField(_("forum format"), max_length=10, choices=Format, default=Format.BBCODE)
+    post_length = models.PositiveIntegerField(
+        _("longest post"),
+        default=10_000,
+        validators=between(SHORTEST_POST, LONGEST_POST),
+        help_text=_("In characters. Discord takes 2,000, XenForo 10,000, SMF 20,000 and phpBB 60,000."),
+    )
+    post_language = models.CharField(
+        _("language of posts"), max_length=10, choices=settings.LANGUAGES, blank=True
+    )
+    skill_names = models.JSONField(default=dict)  # a skill's code to the site's own words for it
+
+    house_rules = models.JSONField(default=dict)  # by kind, as in a fight file
+    odds_for_players = models.BooleanField(default=True)
+
+    # Replaced whenever a result is applied or taken back; the season table is cached under it.
+    results_token = models.UUIDField(default=uuid.uuid4)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def load(cls) -> "Site":
+        return cls.objects.filter(pk=1).first() or cls(pk=1)
+
+    @classmethod
+    def lock(cls) -> "Site":
+        """Serialises the writes that span sheets. Take it before any encounter's lock."""
+        return cls.objects.select_for_update().get_or_create(pk=1)[0]
+
+    @classmethod
+    def change(cls, **values: Any) -> None:
+        """Writes only these fields, so two masters on different settings don't undo each other."""
+        cls.objects.update_or_create(pk=1, defaults=values)
+
+    @property
+    def brawl_rules(self) -> house.BrawlRules:
+        return house.read_brawl_rules(self.house_rules.get("brawl", {}))
+
+    @property
+    def duel_rules(self) -> house.DuelRules:
+        return house.read_duel_rules(self.house_rules.get("duel", {}))
+
+    def rules_for(self, kind: str) -> dict[str, Any]:
+        return house.write_rules(self.brawl_rules if kind == "brawl" else self.duel_rules)

@@ -1,0 +1,76 @@
+from datetime import datetime
+from typing import ClassVar
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from simple_history.models import HistoricalRecords
+
+from .. import labels
+from ..rules import house, limits, recovery
+from .sheet import Tracked, between
+
+
+class WoundManager(models.Manager["Wound"]):
+    def open(self) -> models.QuerySet["Wound"]:
+        return self.filter(recovers_at__gt=timezone.now())
+
+    def on_sheets(self) -> models.QuerySet["Wound"]:
+        return self.filter(Q(recovers_at__gt=timezone.now()) | Q(permanent=True))
+
+
+class Wound(Tracked):
+    """Health is never written to a sheet: it is the maximum less what the wounds still take."""
+
+    character = models.ForeignKey(
+        "Character", models.PROTECT, verbose_name=_("character"), related_name="wounds"
+    )
+    encounter = models.ForeignKey(
+        "Encounter", models.PROTECT, verbose_name=_("encounter"), related_name="wounds", null=True, blank=True
+    )
+    zone = models.CharField(_("zone"), max_length=10, choices=labels.ZONES, blank=True)
+    health = models.PositiveIntegerField(_("health taken"), validators=between(0, limits.ADJUSTMENT))
+    severity = models.CharField(_("severity"), max_length=house.LONGEST_SEVERITY, blank=True)
+    description = models.CharField(_("description"), max_length=limits.REASON, blank=True)
+    permanent = models.BooleanField(_("permanent"), default=False)
+    permanent_points = models.PositiveIntegerField(_("health lost for good"), default=0)
+    inflicted_at = models.DateTimeField(_("inflicted on"), default=timezone.now)
+    recovers_at = models.DateTimeField(_("recovers on"), db_index=True)
+    hospital_until = models.DateTimeField(_("in hospital until"), null=True, blank=True, db_index=True)
+
+    history = HistoricalRecords()
+    objects: ClassVar[WoundManager] = WoundManager()
+
+    class Meta:
+        verbose_name = _("wound")
+        verbose_name_plural = _("wounds")
+
+    def __str__(self) -> str:
+        return f"{self.character}: {self.place}"
+
+    @property
+    def place(self) -> str:
+        return str(labels.ZONES.get(self.zone) or _("Hospital stay"))
+
+    def clean(self) -> None:
+        errors = {}
+        if self.permanent_points and not self.permanent:
+            errors["permanent_points"] = _("Only a permanent wound can take health for good.")
+        elif self.health is not None and (self.permanent_points or 0) > self.health:
+            errors["permanent_points"] = _("A wound can't take more for good than it takes in all.")
+        if self.recovers_at and self.inflicted_at and self.recovers_at < self.inflicted_at:
+            errors["recovers_at"] = _("A wound can't heal before it was inflicted.")
+        if self.hospital_until and self.recovers_at and self.hospital_until > self.recovers_at:
+            errors["hospital_until"] = _("The hospital stay can't end after the recovery date.")
+        if errors:
+            raise ValidationError(errors)
+
+    def takes(self, now: datetime | None = None) -> int:
+        return recovery.still_taken(
+            self.health, self.permanent_points, self.inflicted_at, self.recovers_at, now or timezone.now()
+        )
+
+    def is_open(self, now: datetime | None = None) -> bool:
+        return self.recovers_at > (now or timezone.now())

@@ -1,0 +1,115 @@
+"""Encounters that were fought elsewhere: pasted chat logs and uploaded fight files."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.models import User
+
+from .. import access
+from ..models import Character, Encounter, Firm, Site, Stage
+from ..models.encounter import TITLE
+from ..rules import dice, fightfile, values, verify
+from ..rules.fight import Fight
+from ..rules.moves import Move
+from ..rules.refusal import Refusal
+from ..rules.text import name_key, tidy
+from . import records, setup
+
+
+def twin_of(fingerprint: str, seal: str = "") -> Encounter | None:
+    same = Q(fingerprint=fingerprint) | (Q(seal=seal) if seal else Q())
+    return access.public_encounters().filter(same).first()
+
+
+def _refuse_twin(fingerprint: str, seal: str = "") -> None:
+    if twin := twin_of(fingerprint, seal):
+        raise Refusal("This fight is already here, as “%(title)s”.", title=twin.title, about="again")
+
+
+@transaction.atomic
+def from_transcript(
+    user: User, plan: setup.Plan, moves: list[Move], fingerprint: str, *, again: bool, roll_recovery: bool
+) -> Encounter:
+    Site.lock()
+    if not again:
+        _refuse_twin(fingerprint)
+    encounter = Encounter(created_by=user, source=Encounter.Source.TRANSCRIPT, fingerprint=fingerprint)
+    setup.store(plan, encounter)
+    stamp: dict[str, Any] = {"author": user.username, "at": timezone.now().isoformat(timespec="seconds")}
+    fight = Fight(encounter.start(), (replace(move, **stamp) for move in moves))
+    access.require(access.may_paste(user, finished=fight.state.ended is not None, rolling=roll_recovery))
+    while roll_recovery and fight.state.ended and (due := fight.state.due):
+        recovery = Move("recovery", side=due.side or 0, **stamp)
+        fight.play(dice.roll(encounter.secret, fight.next_number, fight.state, recovery))
+    return _record(user, encounter, fight)
+
+
+@transaction.atomic
+def from_file(master: User, document: values.Json, *, link_sheets: bool, again: bool) -> Encounter:
+    access.require(access.is_master(master))
+    fight = fightfile.read(document)
+    Site.lock()
+    fingerprint = _fingerprint(fight)
+    if not again:
+        _refuse_twin(fingerprint, values.extra_words(document, "seal", 64))
+    encounter = Encounter(created_by=master, source=Encounter.Source.FILE, fingerprint=fingerprint)
+    sealed = False
+    with suppress(Refusal):
+        verify.verify(document)
+        encounter.secret, sealed = document["secret"], True
+    if not sealed:
+        fight = Fight(fight.start, (_as_typed(fight.start.kind, step.move) for step in fight.steps))
+    setup.store(_plan(document, fight, link_sheets), encounter)
+    _record(master, encounter, fight)
+    if sealed:  # its secret is public, so no further die could be fair
+        records.close(encounter, fight.state)
+        encounter.save()
+    return encounter
+
+
+def _record(user: User, encounter: Encounter, fight: Fight) -> Encounter:
+    records.name_masters_involved(encounter)
+    encounter.stage = Stage.OPEN
+    records.append_moves(encounter, fight, user)
+    return encounter
+
+
+def _as_typed(kind: str, move: Move) -> Move:
+    return replace(move, rolled=False, dice=move.dice if kind == "brawl" else ())
+
+
+def _fingerprint(fight: Fight) -> str:
+    names = [name_key(side.name) for side in fight.start.sides]
+    moves = [(step.move.kind, step.move.total or sorted(step.move.dice)) for step in fight.steps]
+    return hashlib.sha256(repr((names, fight.start.remaining, moves)).encode()).hexdigest()
+
+
+def _plan(document: values.Json, fight: Fight, link_sheets: bool) -> setup.Plan:
+    written = fightfile.write(Fight(fight.start))
+    sides = [setup.Side(sheet) for sheet in written["sides"]]
+    keys = [name_key(side.sheet["name"]) for side in sides]
+    for side, key in zip(sides, keys, strict=True) if link_sheets and keys[0] != keys[1] else ():
+        if written["kind"] == "brawl":
+            side.firm = Firm.objects.filter(name_key=key).first()
+        else:
+            side.character = Character.objects.filter(name_key=key).first()
+    title, place = (tidy(values.extra_words(document, key, TITLE)) for key in ("title", "place"))
+    return setup.Plan(
+        written["kind"], sides, title, place, _date(document) if fight.state.ended else None, written["rules"]
+    )
+
+
+def _date(document: values.Json) -> datetime | None:
+    with suppress(ValueError, OverflowError):
+        date = datetime.fromisoformat(values.extra_words(document, "date", 40))
+        date = date if date.tzinfo else timezone.make_aware(date)
+        if date.year >= 1900 and date <= timezone.now():
+            return date
+    return None

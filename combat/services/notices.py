@@ -1,0 +1,68 @@
+"""What the site's Discord channel is told, once the change is safely stored."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from hooligans import discord
+from hooligans.links import absolute
+
+from ..formats.markup import Markdown, length
+from ..formats.narration import log
+from ..formats.narration import verdict as rulings
+from ..formats.narration.lines import Line, plain, say, strong
+from ..models import Encounter, Ruling, Site
+from ..rules.fight import State, sides_due
+
+
+def challenge(encounter: Encounter) -> None:
+    first, second = (strong(fighter.name) for fighter in encounter.sides)
+    _post(
+        encounter, lambda: [say(_("%(first)s challenges %(second)s to a duel."), first=first, second=second)]
+    )
+
+
+def turn(encounter: Encounter, state: State) -> None:
+    """Only where a player takes part: a master who runs both sides needs no reminders."""
+
+    def lines() -> list[Line]:
+        ended = [log.ending(state.ended, state)] if state.ended else []
+        calls = [log.call(state, side) for side in (sides_due(state) if state.ended else [None])]
+        due = [say(_("Next: %(call)s"), call=call) for call in calls if call]
+        return ended + (due or [say(_("The fight awaits a master."))])
+
+    if any(fighter.player_id for fighter in encounter.sides):
+        _post(encounter, lines)
+
+
+def call(encounter: Encounter) -> None:
+    _post(encounter, lambda: [say(_("%(name)s calls for a master."), name=strong(encounter.called_by))])
+
+
+def verdict(encounter: Encounter, ruling: Ruling) -> None:
+    _post(encounter, lambda: rulings.tell(ruling))
+
+
+def _post(encounter: Encounter, lines: Callable[[], list[Line]]) -> None:
+    def send() -> None:
+        language = Site.load().post_language or translation.get_language()
+        with translation.override(language), timezone.override(None):
+            text = _within_limit([plain(encounter.title, "heading"), *lines()], encounter)
+        discord.post(settings.DISCORD_WEBHOOK, text)
+
+    if settings.DISCORD_WEBHOOK:
+        transaction.on_commit(send, robust=True)
+
+
+def _within_limit(lines: list[Line], encounter: Encounter) -> str:
+    markup = Markdown()
+    link = markup.link(absolute(encounter.get_absolute_url()))
+    kept: list[str] = []
+    for line in map(markup.line, lines):
+        if length("\n".join([*kept, line, "…", link])) > discord.LONGEST:
+            return "\n".join([*kept, "…", link])
+        kept.append(line)
+    return "\n".join([*kept, link])

@@ -1,0 +1,111 @@
+"""Making moves: lock, check, roll, append."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from django.utils import timezone
+
+from accounts.models import User
+
+from .. import access
+from ..models import Encounter
+from ..rules import dice, fightfile
+from ..rules.fight import Fight, acting_side
+from ..rules.moves import Move
+from ..rules.refusal import Refusal
+from . import notices, records
+
+
+@dataclass(frozen=True)
+class Table:
+    """A locked encounter and the person who is playing in it."""
+
+    user: User
+    encounter: Encounter
+    fight: Fight
+
+    def make(self, move: Move) -> None:
+        state = self.fight.state
+        access.require(access.may_play(self.user, self.encounter, move, acting_side(state, move)))
+        if move.rolled:
+            move = dice.roll(self.encounter.secret, self.fight.next_number, state, move)
+        move = replace(move, author=self.user.username, at=timezone.now().isoformat(timespec="seconds"))
+        # Played as it will be read back, so nothing is stored that a replay would refuse.
+        self.fight.play(fightfile.read_move(state.kind, fightfile.write_move(state.kind, move)))
+
+
+def check_current(encounter: Encounter, after: int) -> None:
+    if not encounter.started:
+        raise Refusal("This fight hasn't started.")
+    if encounter.closed:
+        raise records.Stale("This encounter is closed, so it takes no more moves.")
+    if after != encounter.move_count:
+        raise records.Stale(
+            "The fight had already moved on, so that wasn't recorded. This is where it stands."
+        )
+
+
+@contextmanager
+def _table(user: User, pk: int, after: int) -> Iterator[Table]:
+    """`after` is how many moves the person had seen."""
+    with records.locked(pk) as encounter:
+        access.require(bool(access.sides_for(user, encounter)))
+        check_current(encounter, after)
+        table = Table(user, encounter, encounter.fight())
+        yield table
+        if access.is_master(user) and access.own_sides(user, encounter):
+            records.name_masters_involved(encounter)
+        records.append_moves(encounter, table.fight, user)
+        notices.turn(encounter, table.fight.state)
+
+
+def play(user: User, pk: int, after: int, move: Move) -> Table:
+    """Make one move. If it is marked as rolled, the app rolls its dice."""
+    with _table(user, pk, after) as table:
+        table.make(move)
+    return table
+
+
+def roll_on(user: User, pk: int, after: int, *, to_the_end: bool, narration: str = "") -> Table:
+    """Roll the rest of a brawl's turn, or all its turns up to the limit of moves."""
+    access.require(access.is_master(user))
+    with _table(user, pk, after) as table:
+        fight = table.fight
+        if fight.start.kind != "brawl" or fight.state.ended:
+            raise Refusal("Only a brawl in progress can be rolled on.")
+        turn = fight.state.turn
+        while (due := fight.state.due) and (to_the_end or fight.state.turn == turn):
+            table.make(Move(due.move, rolled=True, narration=narration))
+            narration = ""
+            if fight.full:
+                break
+    return table
+
+
+def undo_back_to(user: User, pk: int, after: int, number: int, reason: str) -> Table:
+    """Strike move `number` and every later move that still stands."""
+    with _table(user, pk, after) as table:
+        standing = [step.number for step in table.fight.standing]
+        if number not in standing:
+            raise Refusal("That move isn't one that still stands.")
+        for _ in standing[standing.index(number) :]:
+            table.make(Move("undo", reason=reason))
+    return table
+
+
+def call_master(user: User, pk: int, note: str) -> None:
+    with records.locked(pk) as encounter:
+        access.require(bool(access.sides_for(user, encounter)))
+        if not encounter.takes_moves:
+            raise Refusal("This encounter is closed, so it takes no more moves.")
+        encounter.called_by, encounter.call_note = user, note
+        encounter.save()
+        notices.call(encounter)
+
+
+def answer_call(user: User, pk: int) -> None:
+    access.require(access.is_master(user))
+    with records.locked(pk) as encounter:
+        encounter.called_by, encounter.call_note = None, ""
+        encounter.save()

@@ -1,0 +1,97 @@
+"""What every write to an encounter shares: its lock, and the figures stored beside its moves."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.http import Http404
+from django.utils import timezone
+
+from accounts.models import Role, User
+
+from ..models import Character, Encounter, Fighter, Move, Result, Site, Stage
+from ..rules import duel, fightfile
+from ..rules.fight import Fight, State, sides_due, winner
+from ..rules.refusal import Refusal
+
+
+class Stale(Refusal):
+    """The encounter changed after the page was drawn."""
+
+
+@contextmanager
+def locked(pk: int, *, sheets: bool = False) -> Iterator[Encounter]:
+    """The encounter as it is now, in a transaction. `sheets` also shuts out other writes to sheets."""
+    with transaction.atomic():
+        if sheets:
+            Site.lock()
+        encounter = Encounter.objects.select_for_update(no_key=True).filter(pk=pk).first()
+        if encounter is None:
+            raise Http404
+        yield encounter
+
+
+def append_moves(encounter: Encounter, fight: Fight, author: User) -> None:
+    """Store the moves that the fight has gained, and bring the encounter's figures up to date."""
+    now = timezone.now()
+    Move.objects.bulk_create(
+        Move(
+            encounter=encounter,
+            number=step.number,
+            data=fightfile.write_move(encounter.kind, step.move),
+            author=author,
+            created_at=now,
+        )
+        for step in fight.steps[encounter.move_count :]
+    )
+    if fight.state.ended and encounter.stage != Stage.AWAITING and not encounter.date_is_fixed:
+        encounter.date = now
+    encounter.stage = Stage.AWAITING if fight.state.ended else Stage.OPEN
+    encounter.move_count, encounter.last_move_at, encounter.winner = (
+        len(fight.steps),
+        now,
+        winner(fight.state),
+    )
+    encounter.save()
+    store_figures(encounter, fight.state)
+
+
+def store_figures(encounter: Encounter, state: State) -> None:
+    due = sides_due(state) if encounter.takes_moves else []
+    for fighter in encounter.sides:
+        side = fighter.side
+        figures = {
+            "remaining": state.remaining[side],
+            "lost": state.lost[side],
+            "knocked_out": isinstance(state, duel.Duel)
+            and duel.knocked_out(state.remaining[side], state.rules),
+            "due": side in due,
+            "unsettled": encounter.started and encounter.result == Result.UNSETTLED,
+        }
+        if changed := {key: value for key, value in figures.items() if getattr(fighter, key) != value}:
+            vars(fighter).update(changed)
+            Fighter.objects.filter(pk=fighter.pk).update(**changed)
+
+
+def close(encounter: Encounter, state: State) -> None:
+    """Closing publishes the secret and freezes the outcome. It happens once."""
+    if not encounter.closed:
+        encounter.stage, encounter.outcome, encounter.called_by = Stage.CLOSED, fightfile.summary(state), None
+        store_figures(encounter, state)
+
+
+def name_masters_involved(encounter: Encounter) -> None:
+    """Keep the names of masters who own a fighter here, even if they later hand it on."""
+    masters = [Role.MASTER, Role.ADMIN]
+    played = Character.objects.filter(player__role__in=masters).values_list("player__username", "name")
+    leaders = User.objects.filter(role__in=masters).values_list("username", flat=True)
+    if encounter.kind == "duel":
+        found = list(played.filter(fighters__encounter=encounter))
+    else:
+        found = list(played.filter(presences__fighter__encounter=encounter))
+        for fighter in encounter.sides:
+            names = leaders.filter(firms_led=fighter.firm_id) if fighter.firm_id else []
+            found += [(username, fighter.name) for username in names]
+    encounter.masters_involved += [
+        list(pair) for pair in found if list(pair) not in encounter.masters_involved
+    ]

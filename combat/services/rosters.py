@@ -1,0 +1,96 @@
+"""Adding and updating sheets from a roster: all rows or none."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from simple_history.utils import bulk_create_with_history, bulk_update_with_history
+
+from accounts.models import User
+
+from ..formats.names import nearest
+from ..formats.roster.columns import FIELDS
+from ..formats.roster.reader import Roster
+from ..models import Character, Firm, Site
+from ..rules.refusal import Refusal
+from ..rules.text import name_key
+
+MODELS: dict[str, Any] = {"firms": Firm, "characters": Character}
+MOST_SUGGESTIONS = 20
+
+
+@dataclass
+class Changes:
+    roster: Roster
+    added: list[Any] = field(default_factory=list)
+    changed: list[tuple[Any, list[tuple[str, object, object]]]] = field(default_factory=list)
+    unchanged: int = 0
+
+    def new_rows(self) -> Iterator[tuple[str, list[tuple[str, object]]]]:
+        for sheet in self.added:
+            values = ((key, getattr(sheet, key)) for key in FIELDS[self.roster.kind][1:])
+            yield sheet.name, [(key, value) for key, value in values if value not in ("", None)]
+
+    def summary(self) -> str:
+        counts = {"added": len(self.added), "changed": len(self.changed), "unchanged": self.unchanged}
+        return _("New: %(added)s. Changed: %(changed)s. Unchanged: %(unchanged)s.") % counts
+
+
+def compare(roster: Roster) -> Changes:
+    """What importing would do. Unknown firms are added to the roster's errors."""
+    model, changes = MODELS[roster.kind], Changes(roster)
+    firms = {firm.name_key: firm for firm in Firm.objects.all()}
+    existing = (
+        firms if model is Firm else {each.name_key: each for each in Character.objects.select_related("firm")}
+    )
+    for number, row in roster.rows.items():
+        values = row | ({"firm": _firm(roster, number, firms)} if "firm" in row else {})
+        sheet = existing.get(name_key(row["name"]))
+        if sheet is None:
+            changes.added.append(model(**values))
+            continue
+        del values["name"]  # a sheet keeps its own spelling
+        if differences := [
+            (k, getattr(sheet, k), new) for k, new in values.items() if getattr(sheet, k) != new
+        ]:
+            changes.changed.append((sheet, differences))
+        else:
+            changes.unchanged += 1
+    return changes
+
+
+def _firm(roster: Roster, number: int, firms: dict[str, Firm]) -> Firm | None:
+    name = roster.rows[number]["firm"]
+    if name and name_key(name) not in firms:
+        cause = _("No firm is named %(name)s.") % {"name": name}
+        if len(roster.errors) < MOST_SUGGESTIONS and (
+            close := nearest(name, map(str, firms.values()), cutoff=0)
+        ):
+            cause += " " + _("Did you mean %(name)s?") % {"name": close}
+        roster.fault(number, roster.places["firm"], cause)
+    return firms.get(name_key(name))
+
+
+@transaction.atomic
+def store(roster: Roster, user: User | None = None) -> Changes:
+    Site.lock()
+    changes = compare(roster)
+    if roster.errors:
+        raise Refusal("Nothing was imported. Correct these and try again:")
+    for sheet in changes.added:
+        sheet.derive_keys()
+    fields = set()
+    for sheet, differences in changes.changed:
+        for key, _old, new in differences:
+            setattr(sheet, key, new)
+            fields.add(key)
+    model = MODELS[roster.kind]
+    options = {"batch_size": 200, "default_user": user, "default_change_reason": _("Roster import")}
+    bulk_create_with_history(changes.added, model, **options)
+    if fields:
+        bulk_update_with_history(
+            [sheet for sheet, _differences in changes.changed], model, sorted(fields), **options
+        )
+    return changes

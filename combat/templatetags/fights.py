@@ -1,0 +1,122 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils.formats import number_format
+from django.utils.html import escape, format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from .. import labels
+from ..formats.narration import lines as narration
+from ..formats.narration.lines import Line
+from ..rules import duel
+
+register = template.Library()
+
+# Rows of the body diagram's labels. The figure faces the reader, so its right is on the left.
+_DIAGRAM = (
+    "head",
+    "throat",
+    "right_arm",
+    "left_arm",
+    "liver",
+    "spleen",
+    "torso",
+    "groin",
+    "right_leg",
+    "left_leg",
+)
+_SHAPES = {
+    "head": "M60 3c11 0 17 8 17 19s-7 21-17 21-17-10-17-21S49 3 60 3z",
+    "throat": "M51 42c5 4 13 4 18 0l2 13H49z",
+    "torso": "M48 56h24l15 4-3 38-2 36H38l-2-36-3-38z",
+    "liver": "M42 100c5-4 14-4 18 0 0 7-7 14-16 15-2-5-3-10-2-15z",
+    "spleen": "M67 100c4-3 9-3 11 0 1 5 0 10-3 14-5-2-8-8-8-14z",
+    "groin": "M38 136h44l1 6-19 18h-8l-19-18z",
+    "right_arm": "M31 61l3 34-7 24-6 27c-2 8-13 7-12-2l4-31 6-38c1-7 5-12 12-14z",
+    "left_arm": "M89 61l-3 34 7 24 6 27c2 8 13 7 12-2l-4-31-6-38c-1-7-5-12-12-14z",
+    "right_leg": "M37 145l20 18-3 37-2 40 1 12H30c-1-5 5-8 7-12l-2-42z",
+    "left_leg": "M83 145l-20 18 3 37 2 40-1 12h23c1-5-5-8-7-12l2-42z",
+}
+
+
+@register.filter
+def spans(line: Line) -> SafeString:
+    # Built here and not in a template, because a long log has thousands of these.
+    return SafeString(
+        "".join(
+            f'<b class="{span.style}">{escape(span.text)}</b>' if span.style else escape(span.text)
+            for span in line.spans
+        )
+    )
+
+
+@register.filter
+def paragraphs(lines: Iterable[Line]) -> SafeString:
+    return SafeString("".join(f'<p class="line {line.kind}">{spans(line)}</p>' for line in lines))
+
+
+@register.filter
+def label(code: str, table: str) -> Any:
+    """`zone|label:"ZONES"` is the rulebook's word for a code."""
+    return getattr(labels, table).get(code, code)
+
+
+@register.filter
+def signed(number: int) -> str:
+    return narration.plus(number).replace(" ", "")
+
+
+@register.filter
+def percent(chance: float) -> str:
+    """An exact chance. Every duel die but the d6, d8 and d12 gives whole percents."""
+    return f"{number_format(round(chance * 100, 1), 0 if round(chance * 1000) % 10 == 0 else 1)}%"
+
+
+@register.filter
+def rough_percent(chance: float) -> str:
+    """A simulated chance, which can't show that something is certain."""
+    whole = round(chance * 100)
+    return "<1%" if whole < 1 else ">99%" if whole > 99 else f"{whole}%"
+
+
+@register.simple_tag
+def body_zones(wounded: Iterable[str]) -> list[dict[str, Any]]:
+    return [
+        {
+            "code": zone,
+            "label": labels.ZONES[zone],
+            "shape": _SHAPES[zone],
+            "sensitive": zone in duel.SENSITIVE_ZONES,
+            "wounded": zone in wounded,
+        }
+        for zone in _DIAGRAM
+    ]
+
+
+@register.filter
+def oob(update: bool) -> SafeString:
+    """In a live update, htmx puts the element in place of the one with its id."""
+    return SafeString('hx-swap-oob="true"' if update else "")
+
+
+@register.simple_tag(takes_context=True)
+def section_link(context: Any, url_name: str, text: str) -> SafeString:
+    url, request = reverse(url_name), context.get("request")
+    current = "true" if request and request.path.startswith(url) else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, text)
+
+
+@register.simple_tag(takes_context=True)
+def page_url(context: Any, key: str, number: int) -> str:
+    query = context["request"].GET.copy()
+    query[key] = str(number)
+    return f"?{query.urlencode()}"
+
+
+@register.filter
+def options(chosen: str, table: str) -> SafeString:
+    """A menu's options, without the cost of a widget: a long chat log has thousands of menus."""
+    rows = ((code, " selected" * (code == chosen), name) for code, name in getattr(labels, table).items())
+    return format_html_join("", '<option value="{}"{}>{}</option>', rows)

@@ -1,0 +1,83 @@
+from django.urls import include, path, re_path
+
+from .views import (
+    encounter,
+    home,
+    imports,
+    interventions,
+    move,
+    odds,
+    posts,
+    review,
+    season,
+    setup,
+    sheets,
+    site,
+    ward,
+)
+
+one_encounter = [
+    path("", encounter.detail, name="encounter"),
+    path("poll/", encounter.poll, name="poll"),
+    path("fight.json", encounter.fight_file, name="fight_file"),
+    path("dice/", encounter.check_dice, name="check_dice"),
+    path("moves/<int:move>/", encounter.at_move, name="at_move"),
+    path("odds/", odds.of_encounter, name="odds"),
+    path("post/", posts.of_encounter, name="encounter_post"),
+    path("post/copied/", posts.mark_copied, name="mark_copied"),
+    path("move/", move.make_move, name="move"),
+    path("adjust/", interventions.adjust, name="adjust"),
+    path("end/", interventions.end, name="end"),
+    path("undo/", interventions.undo, name="undo"),
+    path("undo/<int:move>/", interventions.undo, name="undo_to"),
+    path("call/", interventions.call_master, name="call_master"),
+    path("call/answer/", interventions.answer_call, name="answer_call"),
+    path("players/", interventions.hand_over, name="hand_over"),
+    path("edit/", setup.edit_draft, name="edit_draft"),
+    path("start/", setup.start, name="start_draft"),
+    path("accept/", setup.accept, name="accept"),
+    path("discard/", setup.discard, name="discard"),
+    path("review/", review.review, name="review"),
+    path("take-back/", review.take_back, name="take_back"),
+]
+
+new_encounter = [
+    path("", setup.new, name="new"),
+    path("side/<int:side>/", setup.side, name="new_side"),
+    path("odds/", odds.of_setup, name="new_odds"),
+]
+
+one_character = [
+    path("", sheets.character, name="character"),
+    path("post/", posts.of_character, name="character_post"),
+    path("admit/", ward.admit, name="admit"),
+    path("discharge/", ward.discharge, name="discharge"),
+    path("heal/", ward.heal, name="heal"),
+    path("wound/", ward.add_wound, name="add_wound"),
+    path("status/", ward.status, name="status"),
+]
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("encounters/", encounter.index, name="encounters"),
+    path("encounters/<int:pk>/", include(one_encounter)),
+    re_path(r"^encounters/new/(?P<kind>brawl|duel)/", include(new_encounter)),
+    path("encounters/challenge/", setup.challenge, name="challenge"),
+    path("encounters/paste/", imports.paste, name="paste"),
+    path("encounters/upload/", imports.upload, name="upload"),
+    path("characters/", sheets.characters, name="characters"),
+    path("characters/<int:pk>/", include(one_character)),
+    path("wounds/<int:pk>/", ward.edit_wound, name="edit_wound"),
+    path("firms/", sheets.firms, name="firms"),
+    path("firms/<int:pk>/", sheets.firm, name="firm"),
+    path("firms/<int:pk>/post/", posts.of_firm, name="firm_post"),
+    re_path(r"^suggest/(?P<model>firm|character)/$", sheets.suggest, name="suggest"),
+    path("ward/", ward.index, name="ward"),
+    path("ward/post/", posts.of_ward, name="ward_post"),
+    path("season/", season.table, name="season"),
+    path("season/post/", posts.of_season, name="season_post"),
+    path("rules/", site.rulebook, name="rulebook"),
+    path("rules/house/", site.house_rules, name="house_rules"),
+    path("settings/", site.settings, name="settings"),
+    path("settings/backup/", site.download_backup, name="backup"),
+]

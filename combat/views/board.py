@@ -1,0 +1,158 @@
+"""An encounter as one person sees it.
+
+What is the same for every reader is rendered without the request and cached under the encounter's revision,
+so nothing personal can get into it and a crowd of watchers costs one rendering.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from django.core.cache import cache
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone, translation
+from django.utils.safestring import SafeString
+
+from .. import access
+from ..formats.chart import Chart
+from ..formats.narration import log, verdict
+from ..forms.step import StepForm
+from ..models import Encounter, Presence, Stage
+from ..rules.fight import Fight, sides_due
+from ..services import setup
+from .prompt import Prompt, tracker
+from .scoreboard import scoreboard
+
+
+def shared(key: tuple[object, ...], revision: int, draw: Callable[[], Any]) -> Any:
+    """Each key holds one revision, so a busy fight doesn't fill the cache with its past."""
+    name = ":".join(map(str, (*key, translation.get_language(), timezone.get_current_timezone_name())))
+    drawn_at, value = cache.get(name, (None, None))
+    if drawn_at != revision:
+        cache.set(name, (revision, value := draw()))
+    return value
+
+
+class Board:
+    def __init__(
+        self, request: HttpRequest, encounter: Encounter, fight: Fight | None = None, have: int | None = None
+    ) -> None:
+        """`have` is how many moves the reader's page shows already. None asks for a whole page."""
+        self.request, self.encounter, self.have = request, encounter, have
+        self.form: StepForm | None = None  # one that came back with errors
+        self.narration = ""  # typed for a move that wasn't recorded
+        if fight:
+            self.fight = fight
+
+    @cached_property
+    def fight(self) -> Fight:
+        return self.encounter.fight()
+
+    @cached_property
+    def sides(self) -> list[int]:
+        return access.sides_for(self.request.user, self.encounter) if self.encounter.takes_moves else []
+
+    @cached_property
+    def may_type(self) -> bool:
+        return access.may_type(self.request.user, self.encounter)
+
+    @cached_property
+    def show_odds(self) -> bool:
+        return self.encounter.stage not in (Stage.AWAITING, Stage.CLOSED) and access.may_see_odds(
+            self.request.user, self.encounter
+        )
+
+    @cached_property
+    def duel_url(self) -> str:
+        """Where this person can start a duel between characters present in this brawl."""
+        user = self.request.user
+        if self.encounter.kind != "brawl" or not self.encounter.takes_moves or not user.is_authenticated:
+            return ""
+        players = list(setup.present_in(self.encounter).values_list("player", flat=True))
+        if len(players) < 2 or not (access.is_master(user) or user.pk in players):
+            return ""
+        url = reverse("new", args=["duel"]) if access.is_master(user) else reverse("challenge")
+        return f"{url}?brawl={self.encounter.pk}"
+
+    def _shared(self, part: str, context: Callable[[], dict[str, Any]], *variant: object) -> SafeString:
+        encounter, update = self.encounter, self.have is not None
+
+        def draw() -> SafeString:
+            base = {"encounter": encounter, "url": encounter.get_absolute_url(), "update": update}
+            return render_to_string(f"encounter/{part}.html", base | context())
+
+        html: SafeString = shared(
+            (encounter.seal, encounter.pk, part, update, *variant), encounter.revision, draw
+        )
+        return html
+
+    def head(self) -> SafeString:
+        return self._shared("head", self._head)
+
+    def _head(self) -> dict[str, Any]:
+        return {
+            "score": scoreboard(self.encounter, self.fight.state),
+            "duels": access.public_encounters().filter(parent=self.encounter)
+            if self.encounter.kind == "brawl"
+            else [],
+        }
+
+    def latest(self) -> SafeString:
+        return self._shared("latest", self._latest)
+
+    def _latest(self) -> dict[str, Any]:
+        rulings = (
+            self.encounter.rulings.select_related("author").order_by("pk") if self.encounter.closed else []
+        )
+        last = self.fight.steps[-1] if self.fight.steps else None
+        return {
+            "entries": list(map(log.Entry, log.last_exchange(self.fight))),
+            "newest": last and log.Entry(self.fight.steps[(last.strikes or last.number) - 1]),
+            "call": log.call(self.fight.state),
+            "rulings": list(map(verdict.tell, rulings)),
+        }
+
+    def chart(self) -> SafeString:
+        return self._shared("chart", lambda: {"chart": Chart(self.fight)})
+
+    def facts(self) -> SafeString:
+        present = Presence.objects.filter(fighter__encounter=self.encounter).select_related("character")
+        return self._shared("facts", lambda: {"present": present, "rules": self.fight.start.rules})
+
+    def log(self) -> SafeString:
+        may_undo = access.is_master(self.request.user) and self.encounter.takes_moves
+        # Closing takes the undo links off every turn, and a page from the future has nothing to build on.
+        whole = self.have is None or not 0 < self.have <= self.encounter.move_count or self.encounter.closed
+        have = 0 if whole else self.have or 0
+
+        def context() -> dict[str, Any]:
+            changed = {step.before.turn for step in log.changed_since(self.fight, have)}
+            turns = log.turns(step for step in self.fight.steps if step.before.turn in changed)
+            return {"turns": turns, "have": have, "may_undo": may_undo}
+
+        return self._shared("log", context, have, may_undo)
+
+    def step(self) -> SafeString:
+        if not self.sides:
+            return self._shared("step", self.step_context)
+        context = self.step_context() | {"encounter": self.encounter, "update": self.have is not None}
+        return render_to_string("encounter/step.html", context | {"board": self}, self.request)
+
+    def step_context(self) -> dict[str, Any]:
+        state = self.fight.state
+        due = state.due if self.encounter.takes_moves else None
+        sides: list[Any] = [] if due is None else sides_due(state) if state.ended else [due.side]
+        return {"tracker": tracker(state), "prompts": [self._prompt(side) for side in sides]}
+
+    def _prompt(self, side: int | None) -> Prompt:
+        state = self.fight.state
+        if not self.sides or (side is not None and side not in self.sides):
+            return Prompt(state, side)
+        if self.form and self.form.side == side:
+            return Prompt(state, side, self.form, self.show_odds)
+        form = StepForm(self.fight, side, may_type=self.may_type)
+        if self.narration:
+            form.initial["narration"] = self.narration
+        return Prompt(state, side, form, self.show_odds)

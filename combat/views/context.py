@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils.functional import SimpleLazyObject
+
+from accounts.models import User
+
+from .. import access
+from ..models import Site
+from ..todo import Todo
+
+
+def site(request: HttpRequest) -> dict[str, Any]:
+    """Lazy, so that a fragment which shows none of it runs no query."""
+    user = request.user
+    return {
+        "club": SimpleLazyObject(Site.load),  # Django's own views use the name "site"
+        "todo": Todo(user) if isinstance(user, User) else None,
+        "is_master": access.is_master(user),
+        "is_admin": access.is_admin(user),
+    }

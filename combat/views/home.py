@@ -1,0 +1,54 @@
+"""Home: a to-do list for members, and the latest fights for everyone."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import prefetch_related_objects
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+
+from .. import access
+from ..models import Character, Condition, Firm
+from ..services import ward
+from ..todo import Todo
+
+SHOWN = 12
+LEAVING_SOON = timedelta(days=2)
+
+
+@access.allow(access.may_read)
+def home(request: HttpRequest) -> HttpResponse:
+    recent = list(access.public_encounters().order_by("-last_move_at")[:6])
+    context: dict[str, Any] = {"recent": recent, "lists": []}
+    if isinstance(user := request.user, User):
+        context |= {"lists": _lists(Todo(user)), "own": Condition.of(list(user.characters.all()))}
+    if access.is_master(user):
+        leaving = ward.patients().filter(discharge__lte=timezone.now() + LEAVING_SOON)  # type: ignore[misc]
+        context |= {
+            "leaving": leaving[:SHOWN],
+            "no_sheets": not (Firm.objects.exists() or Character.objects.exists()),
+        }
+    prefetch_related_objects(recent + [row for each in context["lists"] for row in each["rows"]], "fighters")
+    return render(request, "home.html", context)
+
+
+def _lists(todo: Todo) -> list[dict[str, Any]]:
+    lists = [
+        ("call", _("Calls for help"), todo.calls().select_related("called_by"), "open"),
+        ("challenge", _("Challenges to answer"), todo.challenges(), "challenge"),
+        ("move", _("Your move"), todo.my_move(), "open"),
+        ("settle", _("Fights to settle"), todo.to_settle(), "awaiting"),
+        ("stalled", _("Stalled for days"), todo.stalled(), "open"),
+        ("waiting", _("Waiting on others"), todo.their_move(), "open"),
+        ("draft", _("Drafts"), todo.drafts(), "draft"),
+    ]
+    found = [(*each, list(each[2].order_by("last_move_at")[: SHOWN + 1])) for each in lists]
+    return [
+        {"kind": kind, "title": title, "rows": rows[:SHOWN], "more": stage if len(rows) > SHOWN else ""}
+        for kind, title, _query, stage, rows in found
+        if rows
+    ]

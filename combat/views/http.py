@@ -1,0 +1,44 @@
+"""Small things that many views need from a request."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from ..labels import explain
+from ..rules.refusal import Refusal
+
+FORM = ("GET", "HEAD", "POST")
+POST = ("POST",)
+
+
+def submitted(request: HttpRequest) -> Any:
+    """Data to bind a form to. Unlike `request.POST or None`, an empty post still counts."""
+    return request.POST if request.method == "POST" else None
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))
+
+
+def number(values: Any, key: str, default: int = -1) -> int:
+    text = values.get(key, "")
+    return int(text) if text.isdecimal() and len(text) < 16 else default
+
+
+def form_page(
+    request: HttpRequest, form: Any, title: str, button: str, back: str, **more: Any
+) -> HttpResponse:
+    context = {"form": form, "title": title, "button": button, "back": back}
+    return render(request, more.pop("template", "form_page.html"), context | more)
+
+
+@contextmanager
+def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        messages.error(request, explain(refusal))

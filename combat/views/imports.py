@@ -1,0 +1,86 @@
+"""Bringing in a fight that was played elsewhere."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from hooligans import ratelimit
+
+from .. import access
+from ..forms.fields import refusals_on
+from ..forms.imports import FightFileForm, PasteForm, ReadingForms
+from ..labels import explain_in_file
+from ..models import Encounter
+from ..rules import fightfile
+from ..services import imports
+from .http import FORM, form_page, submitted
+
+MOST_STRAYS_SHOWN = 200
+
+
+@access.allow(access.is_signed_in, FORM)
+def paste(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST" and ratelimit.exceeded(request, "paste"):
+        return ratelimit.too_many(request)
+    form = PasteForm(submitted(request), request.FILES or None)
+    if form.is_valid():
+        return _reading(request, form)
+    intro = _("Copy a duel from the game's chat. You check the reading before anything is saved.")
+    return form_page(
+        request, form, _("Paste a chat log"), _("Read the log"), reverse("encounters"), intro=intro
+    )
+
+
+def _reading(request: HttpRequest, pasted: PasteForm) -> HttpResponse:
+    user, action, transcript = access.user_of(request), request.POST.get("action"), pasted.transcript
+    forms = ReadingForms(pasted, request.POST if action else None, as_master=access.is_master(user))
+    if action == "save" and forms.is_valid():
+        choices = {key: forms.confirm.cleaned_data.get(key, False) for key in ("again", "roll_recovery")}
+        with refusals_on(forms.confirm):
+            encounter = imports.from_transcript(
+                user, forms.plan(), forms.moves(), transcript.fingerprint(), **choices
+            )
+            return _saved(request, encounter)
+    strays = transcript.strays()
+    context = {
+        "forms": forms,
+        "reading": forms.reading,
+        "carried": pasted.carried(),
+        "twin": imports.twin_of(transcript.fingerprint()),
+        "strays": strays[:MOST_STRAYS_SHOWN],
+        "more_strays": max(len(strays) - MOST_STRAYS_SHOWN, 0),
+        "failed": action == "save",
+    }
+    return render(request, "paste/reading.html", context)
+
+
+def _saved(request: HttpRequest, encounter: Encounter) -> HttpResponse:
+    if not access.is_master(request.user):
+        messages.success(request, _("The fight is in the masters' queue."))
+    elif encounter.to_settle:
+        return redirect("review", encounter.pk)
+    return redirect(encounter)
+
+
+@access.allow(access.is_master, FORM)
+def upload(request: HttpRequest) -> HttpResponse:
+    form = FightFileForm(submitted(request), request.FILES or None)
+    if form.is_valid():
+        options = dict(form.cleaned_data)
+        with refusals_on(form, "file", explain=explain_in_file):
+            encounter = imports.from_file(
+                access.user_of(request), fightfile.load(options.pop("file")), **options
+            )
+            if encounter.closed:
+                messages.success(
+                    request, _("The dice match their seal, which the fight keeps. It takes no more moves.")
+                )
+            else:
+                messages.info(
+                    request, _("The file had no seal and secret that check out, so its rolls count as typed.")
+                )
+            return redirect(encounter)
+    intro = _("A fight file exported from this or another site becomes a new encounter, marked as imported.")
+    return form_page(request, form, _("Upload a fight file"), _("Upload"), reverse("encounters"), intro=intro)

@@ -1,0 +1,142 @@
+"""Adjusting, ending and undoing, calling a master and handing a side over. Each has a page of its own."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from hooligans import ratelimit
+
+from .. import access
+from ..formats.narration import log
+from ..forms import interventions as forms
+from ..forms.fields import refusals_on
+from ..models import Encounter
+from ..services import play, setup
+from .http import FORM, POST, form_page, number, submitted
+from .scoreboard import scoreboard
+
+
+def _intervene(
+    request: HttpRequest, encounter: Encounter, form: Any, act: Callable[[int], object], **page: Any
+) -> HttpResponse:
+    """`act` is given the number of moves that the person had seen."""
+    if form.is_valid():
+        with refusals_on(form):
+            act(number(request.POST, "after"))
+            return redirect(encounter)
+        encounter = access.encounter_or_404(request.user, encounter.pk)
+    elif not encounter.takes_moves:
+        messages.info(request, _("This encounter is closed, so it takes no more moves."))
+        return redirect(encounter)
+    fight = encounter.fight()
+    return form_page(
+        request,
+        form,
+        template="encounter/intervene.html",
+        back=encounter.get_absolute_url(),
+        encounter=encounter,
+        score=scoreboard(encounter, fight.state),
+        struck=[
+            log.Entry(step) for step in fight.standing if step.number >= page.get("first", fight.next_number)
+        ],
+        **page,
+    )
+
+
+@access.allow(access.is_master, FORM)
+def adjust(request: HttpRequest, pk: int) -> HttpResponse:
+    master, encounter = access.user_of(request), access.encounter_or_404(request.user, pk, started=True)
+    form = forms.AdjustForm(encounter, submitted(request))
+    return _intervene(
+        request,
+        encounter,
+        form,
+        lambda after: play.play(master, pk, after, form.move()),
+        title=_("Adjust a side"),
+        intro=_("For reinforcements, arrests, a round of drinks or a wrong sheet. The log shows the reason."),
+        button=_("Adjust"),
+    )
+
+
+@access.allow(access.is_signed_in, FORM)
+def end(request: HttpRequest, pk: int) -> HttpResponse:
+    user, encounter = access.user_of(request), access.encounter_or_404(request.user, pk, started=True)
+    access.require(bool(sides := access.sides_for(user, encounter)))
+    form = forms.EndForm(encounter, submitted(request), sides=sides, may_stop=access.is_master(user))
+    return _intervene(
+        request,
+        encounter,
+        form,
+        lambda after: play.play(user, pk, after, form.move()),
+        title=_("End the fight"),
+        intro=_("When one side yields, the other wins. An unanswered attack is dropped."),
+        button=_("End the fight"),
+    )
+
+
+@access.allow(access.is_master, FORM)
+def undo(request: HttpRequest, pk: int, move: int | None = None) -> HttpResponse:
+    master, encounter = access.user_of(request), access.encounter_or_404(request.user, pk, started=True)
+    if move is None:
+        if standing := encounter.fight().standing:
+            return redirect("undo_to", pk, standing[-1].number)
+        messages.info(request, _("There is no move to undo."))
+        return redirect(encounter)
+    form = forms.ReasonForm(submitted(request))
+    return _intervene(
+        request,
+        encounter,
+        form,
+        lambda after: play.undo_back_to(master, pk, after, move, form.cleaned_data["reason"]),
+        first=move,
+        title=_("Undo back to move %(number)s") % {"number": move},
+        intro=_("The moves below are struck but stay in the log. Each struck roll is then offered again."),
+        button=_("Strike these moves"),
+    )
+
+
+@access.allow(access.is_signed_in, FORM)
+def call_master(request: HttpRequest, pk: int) -> HttpResponse:
+    user, encounter = access.user_of(request), access.encounter_or_404(request.user, pk, started=True)
+    access.require(bool(access.sides_for(user, encounter)))
+    if request.method == "POST" and ratelimit.exceeded(request, "call"):
+        return ratelimit.too_many(request)
+    form = forms.CallForm(submitted(request))
+    return _intervene(
+        request,
+        encounter,
+        form,
+        lambda after: play.call_master(user, pk, form.cleaned_data["note"]),
+        title=_("Call a master"),
+        intro=_("The fight goes to the top of every master's list. You can keep playing meanwhile."),
+        button=_("Call a master"),
+    )
+
+
+@access.allow(access.is_master, POST)
+def answer_call(request: HttpRequest, pk: int) -> HttpResponse:
+    play.answer_call(access.user_of(request), pk)
+    return redirect("encounter", pk)
+
+
+@access.allow(access.is_master, FORM)
+def hand_over(request: HttpRequest, pk: int) -> HttpResponse:
+    master, encounter = access.user_of(request), access.encounter_or_404(request.user, pk, started=True)
+    form = forms.HandOverForm(encounter, submitted(request))
+    return _intervene(
+        request,
+        encounter,
+        form,
+        lambda after: setup.hand_over(
+            master, pk, form.leaders(), players_may_type=form.cleaned_data["players_may_type"]
+        ),
+        title=_("Who plays"),
+        intro=_(
+            "A character is played by its player. A firm can be handed to a leader whom an admin has named."
+        ),
+        button=_("Save"),
+    )

@@ -1,0 +1,75 @@
+"""Making the move that is due."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+
+from .. import access
+from ..forms.fields import refusals_on
+from ..forms.step import StepForm
+from ..labels import explain
+from ..models import Encounter
+from ..rules import limits
+from ..rules.fight import sides_due
+from ..rules.refusal import Refusal
+from ..services import play, records
+from .board import Board
+from .encounter import page
+from .http import POST, is_htmx, number
+
+
+@access.allow(access.is_signed_in, POST)
+def make_move(request: HttpRequest, pk: int) -> HttpResponse:
+    user = access.user_of(request)
+    encounter = access.encounter_or_404(user, pk, started=True)
+    access.require(bool(access.sides_for(user, encounter)))
+    have = max(number(request.POST, "have"), 0) if is_htmx(request) else None
+    board = Board(request, encounter, have=have)
+    try:
+        play.check_current(encounter, number(request.POST, "after"))
+        board.form = _form(board)
+        table = _play(user, encounter, board.form)
+    except Refusal as refusal:
+        return _moved_on(request, pk, have, refusal)
+    if table is None:
+        return page(board, 422)
+    if have is not None:
+        return page(Board(request, table.encounter, table.fight, have))
+    if "review" in request.GET:
+        messages.success(request, _("The recovery roll is recorded."))
+        return redirect("review", pk)
+    return redirect(f"{encounter.get_absolute_url()}#latest")
+
+
+def _form(board: Board) -> StepForm:
+    state, data = board.fight.state, board.request.POST
+    side = state.due.side if state.due else None
+    if state.ended and number(data, "side") in sides_due(state):
+        side = number(data, "side")
+    access.require(side is None or side in board.sides)
+    return StepForm(board.fight, side, data, may_type=board.may_type)
+
+
+def _play(user: User, encounter: Encounter, form: StepForm) -> play.Table | None:
+    if form.is_valid():
+        action, narration = form.cleaned_data["action"], form.cleaned_data["narration"]
+        with refusals_on(form, "typed", unless=records.Stale):
+            if action in ("turn", "end"):
+                return play.roll_on(
+                    user, encounter.pk, encounter.move_count, to_the_end=action == "end", narration=narration
+                )
+            return play.play(user, encounter.pk, encounter.move_count, form.chosen)
+    return None
+
+
+def _moved_on(request: HttpRequest, pk: int, have: int | None, refusal: Refusal) -> HttpResponse:
+    """Show the present state, and hand back what was typed."""
+    board = Board(request, access.encounter_or_404(request.user, pk), have=have)
+    board.narration = request.POST.get("narration", "")[: limits.NARRATION]
+    notice = explain(refusal)
+    if typed := request.POST.get("typed", "").strip()[:200]:
+        notice += " " + _("You had typed: %(typed)s") % {"typed": typed}
+    return page(board, 409, notice=notice)

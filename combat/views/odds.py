@@ -1,0 +1,85 @@
+"""The odds panel, which loads after the page that it sits on."""
+
+import threading
+from typing import Any
+
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from hooligans import ratelimit
+
+from .. import access
+from ..formats import advice
+from ..forms.setup import Setup
+from ..labels import explain
+from ..rules.brawl import Brawl
+from ..rules.fight import State
+from ..rules.odds.estimate import estimate, seed_of
+from ..rules.odds.exchange import expected_loss
+from ..rules.refusal import Refusal
+from .http import POST, is_htmx
+from .setup import parent_brawl
+
+# One simulation at a time, so that the server's other threads stay free for moves.
+_simulating = threading.Lock()
+
+
+@access.allow(access.may_read)
+def of_encounter(request: HttpRequest, pk: int) -> HttpResponse:
+    encounter = access.encounter_or_404(request.user, pk)
+    access.require(access.may_see_odds(request.user, encounter))
+    return _panel(request, encounter.fight().state, before=not encounter.started)
+
+
+@access.allow(access.is_master, POST)
+def of_setup(request: HttpRequest, kind: str) -> HttpResponse:
+    forms = Setup(kind, request.POST, parent=parent_brawl(request))
+    if not forms.is_valid(named=False):
+        return _show(request, {"incomplete": True})
+    try:
+        state = forms.plan().start(forms.site)
+    except Refusal as refusal:
+        return _show(request, {"problem": explain(refusal)})
+    return _panel(request, state, before=True)
+
+
+def _show(request: HttpRequest, context: dict[str, Any], status: int = 200) -> HttpResponse:
+    return render(
+        request, "odds/panel.html" if is_htmx(request) else "odds/page.html", context, status=status
+    )
+
+
+def _panel(request: HttpRequest, state: State, *, before: bool) -> HttpResponse:
+    key = f"odds:{seed_of(state)}"
+    figures = cache.get(key)
+    if figures is None and ratelimit.exceeded(request, "odds"):
+        return _show(request, {"problem": ratelimit.advice()}, status=429)
+    if figures is None and _simulating.acquire(timeout=0.05):
+        try:
+            figures = {"estimate": estimate(state), "next": isinstance(state, Brawl) and expected_loss(state)}
+            cache.set(key, figures)
+        finally:
+            _simulating.release()
+    if figures is None:
+        return _show(request, {"busy": True})
+    context: dict[str, Any] = {"state": state, "before": before, "estimate": figures["estimate"]}
+    context |= {
+        "rows": _rows(state, figures),
+        "advice": advice.before_the_fight(state, figures["estimate"]) * before,
+    }
+    return _show(request, context)
+
+
+def _rows(state: State, figures: dict[str, Any]) -> list[dict[str, Any]]:
+    found = figures["estimate"]
+    return [
+        {
+            "name": state.sides[side].name,
+            "win": found and found.win[side],
+            "bar": found and f"{100 * found.win[side]:.0f}",
+            "losses": found and round(float(f"{found.losses[side]:.2g}")),
+            "next": figures["next"] and figures["next"][side],
+        }
+        for side in (0, 1)
+    ]

@@ -1,0 +1,87 @@
+"""A master settles a finished fight, or takes the ruling back."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from .. import access
+from ..formats.narration.log import Entry
+from ..forms.fields import refusals_on
+from ..forms.review import Review, RulingForm, TakeBackForm
+from ..labels import explain
+from ..models import Encounter
+from ..services import aftermath, records
+from .board import Board
+from .http import FORM, form_page, is_htmx, number, submitted
+from .scoreboard import scoreboard
+
+
+@access.allow(access.is_master, FORM)
+def review(request: HttpRequest, pk: int) -> HttpResponse:
+    encounter = access.encounter_or_404(request.user, pk, started=True)
+    seen = number(request.POST, "revision") if request.method == "POST" else encounter.revision
+    try:
+        aftermath.check_current(encounter, seen)
+        return _review(request, encounter)
+    except records.Stale as stale:
+        if is_htmx(request):
+            return HttpResponse(status=204)  # only a preview: pressing the button will explain
+        messages.error(request, explain(stale))
+        encounter.refresh_from_db()
+        return redirect("review" if encounter.to_settle else "encounter", pk)
+
+
+def _review(request: HttpRequest, encounter: Encounter) -> HttpResponse:
+    master, board, action = access.user_of(request), Board(request, encounter), request.POST.get("action")
+    if action == "no_effect":
+        ruling = RulingForm(request.POST)
+        ruling.is_valid()
+        aftermath.close_with_no_effect(
+            master, encounter.pk, encounter.revision, ruling.cleaned_data.get("note", "")
+        )
+        messages.success(request, _("Closed. No sheet was changed."))
+        return redirect(encounter)
+    forms = Review(encounter, board.fight, submitted(request))
+    if is_htmx(request):
+        return render(request, "review/preview.html", {"review": forms})
+    if action == "apply" and forms.is_valid():
+        with refusals_on(forms.ruling, unless=records.Stale):
+            aftermath.apply(master, encounter.pk, encounter.revision, **forms.orders())
+            messages.success(request, _("The result is on the sheets."))
+            return redirect(encounter)
+    context = {
+        "encounter": encounter,
+        "review": forms,
+        "board": board,
+        "score": scoreboard(encounter, board.fight.state),
+        "owed": board.step_context()["prompts"],
+        "unrolled": encounter.closed and board.fight.state.ended and board.fight.state.due,
+        "recoveries": [Entry(step) for step in board.fight.standing if step.move.kind == "recovery"],
+        "failed": action == "apply",
+    }
+    return render(request, "review/page.html", context)
+
+
+@access.allow(access.is_master, FORM)
+def take_back(request: HttpRequest, pk: int) -> HttpResponse:
+    encounter = access.encounter_or_404(request.user, pk, started=True)
+    form = TakeBackForm(submitted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            aftermath.take_back(
+                access.user_of(request), pk, number(request.POST, "revision"), **form.cleaned_data
+            )
+            messages.success(request, _("The result is off the sheets."))
+            return redirect("encounter" if form.cleaned_data["void"] else "review", pk)
+    return form_page(
+        request,
+        form,
+        _("Take the result back"),
+        _("Take it back"),
+        encounter.get_absolute_url(),
+        intro=_(
+            "This fight's wounds and casualties leave the sheets, and you can apply it afresh. Its moves stay."
+        ),
+        revision=encounter.revision,
+    )

@@ -1,0 +1,29 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from .. import access
+from ..forms.filters import SeasonForm
+from ..season import Record, season
+from .paging import page_of
+
+MEETINGS = 15
+
+
+@access.allow(access.may_read)
+def table(request: HttpRequest) -> HttpResponse:
+    form = SeasonForm(request.GET)
+    standings = season(*form.span())
+    of = form.cleaned_data.get("of")
+    page = page_of(request, standings.table)
+    meetings = page_of(
+        request, standings.by_sheet.get(of, []) if of else standings.rivalries, MEETINGS, "pairs"
+    )
+    names = standings.names(page.rows + meetings.rows)
+
+    def named(records: list[Record]) -> list[tuple[Record, Any, Any]]:
+        return [(record, names[record.sheet], names.get(record.opponent or 0)) for record in records]
+
+    context = {"form": form, "kind": standings.kind, "of": of, "page": page, "meetings": meetings}
+    return render(request, "season.html", context | {"rows": named(page.rows), "pairs": named(meetings.rows)})

@@ -1,0 +1,107 @@
+"""Setting up a fight, and what can be done with one that hasn't started."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from hooligans import ratelimit
+
+from .. import access
+from ..forms.fields import refusals_on
+from ..forms.setup import AcceptForm, ChallengeForm, Setup
+from ..forms.sides import SIDE_FORMS
+from ..models import Encounter, Stage
+from ..services import challenges, setup
+from .http import FORM, POST, form_page, number, refusals_as_messages, submitted
+
+
+def parent_brawl(request: HttpRequest) -> Encounter | None:
+    if "brawl" not in request.GET:
+        return None
+    return get_object_or_404(access.public_encounters(), kind="brawl", pk=number(request.GET, "brawl"))
+
+
+@access.allow(access.is_master, FORM)
+def new(request: HttpRequest, kind: str) -> HttpResponse:
+    return _set_up(request, kind, None)
+
+
+@access.allow(access.is_master, FORM)
+def edit_draft(request: HttpRequest, pk: int) -> HttpResponse:
+    draft = access.encounter_or_404(request.user, pk)
+    if draft.stage != Stage.DRAFT:
+        messages.info(request, _("This fight has already started."))
+        return redirect(draft)
+    return _set_up(request, draft.kind, draft)
+
+
+def _set_up(request: HttpRequest, kind: str, draft: Encounter | None) -> HttpResponse:
+    # Without JavaScript, "Load the sheets" comes back here to fill in the sides.
+    loading = "load" in request.POST
+    forms = Setup(
+        kind,
+        None if loading else submitted(request),
+        draft=draft,
+        parent=parent_brawl(request) if kind == "duel" else None,
+        chosen=request.POST if loading else request.GET,
+    )
+    if forms.is_valid():
+        with refusals_on(forms.details):
+            master, replacing = access.user_of(request), draft.pk if draft else None
+            return redirect(
+                setup.create(master, forms.plan(), draft="draft" in request.POST, replacing=replacing)
+            )
+    return render(request, "setup/page.html", {"setup": forms, "failed": forms.details.is_bound})
+
+
+@access.allow(access.is_master)
+def side(request: HttpRequest, kind: str, side: int) -> HttpResponse:
+    """One side's fields, drawn again when its sheet changes."""
+    if side > 1:
+        raise Http404
+    parent = parent_brawl(request)
+    form = SIDE_FORMS[kind](side, initial={"sheet": request.GET.get(f"side{side}-sheet")}, parent=parent)
+    return render(request, "setup/side.html#numbers", {"side": form, "kind": kind})
+
+
+@access.allow(access.is_master, POST)
+def start(request: HttpRequest, pk: int) -> HttpResponse:
+    with refusals_as_messages(request):
+        setup.start_draft(access.user_of(request), pk)
+    return redirect("encounter", pk)
+
+
+@access.allow(access.is_signed_in, POST)
+def discard(request: HttpRequest, pk: int) -> HttpResponse:
+    encounter = access.encounter_or_404(request.user, pk)
+    with refusals_as_messages(request):
+        setup.discard(access.user_of(request), pk)
+        messages.success(request, _("“%(title)s” is called off.") % {"title": encounter.title})
+        return redirect("home")
+    return redirect(encounter)
+
+
+@access.allow(access.is_signed_in, FORM)
+def challenge(request: HttpRequest) -> HttpResponse:
+    user, parent = access.user_of(request), parent_brawl(request)
+    form = ChallengeForm(user, submitted(request), parent, request.GET.get("opponent"))
+    if form.is_valid():
+        if ratelimit.exceeded(request, "challenge"):
+            return ratelimit.too_many(request)
+        with refusals_on(form):
+            return redirect(challenges.challenge(user, parent=parent, **form.cleaned_data))
+    if form.initial["mine"]:
+        intro = _("The challenger attacks first. Nothing reaches a sheet until a master applies the result.")
+    else:
+        intro = _("You have no character who could fight here. Ask a master for an invitation link to one.")
+    back = parent.get_absolute_url() if parent else "/"
+    return form_page(request, form, _("Challenge to a duel"), _("Send the challenge"), back, intro=intro)
+
+
+@access.allow(access.is_signed_in, POST)
+def accept(request: HttpRequest, pk: int) -> HttpResponse:
+    encounter, form = access.encounter_or_404(request.user, pk), AcceptForm(request.POST)
+    with refusals_as_messages(request):
+        challenges.accept(access.user_of(request), pk, typed=form.is_valid() and form.cleaned_data["typed"])
+    return redirect(encounter)

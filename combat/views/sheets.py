@@ -1,0 +1,70 @@
+"""Reading firms and characters."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from .. import access
+from ..formats import history
+from ..forms.filters import EncounterFilter, SearchForm
+from ..models import Character, Condition, Firm, Muster
+from .paging import page_of
+
+RECENT_FIGHTS = 10
+SUGGESTIONS = 20
+
+
+@access.allow(access.may_read)
+def characters(request: HttpRequest) -> HttpResponse:
+    form = SearchForm(request.GET)
+    page = page_of(request, form.narrow(Character.objects.prefetch_related("firm")))
+    return render(
+        request, "sheets/characters.html", {"form": form, "page": page, "rows": Condition.of(page.rows)}
+    )
+
+
+@access.allow(access.may_read)
+def firms(request: HttpRequest) -> HttpResponse:
+    form = SearchForm(request.GET)
+    page = page_of(request, form.narrow(Firm.objects.all()))
+    return render(request, "sheets/firms.html", {"form": form, "page": page, "rows": Muster.of(page.rows)})
+
+
+@access.allow(access.may_read)
+def character(request: HttpRequest, pk: int) -> HttpResponse:
+    sheet = get_object_or_404(Character.objects.select_related("firm", "player"), pk=pk)
+    context = {
+        "character": sheet,
+        "condition": sheet.condition(),
+        "fights": _fights(request, character=pk),
+        "changes": history.of_character(sheet),
+    }
+    return render(request, "sheets/character.html", context)
+
+
+@access.allow(access.may_read)
+def firm(request: HttpRequest, pk: int) -> HttpResponse:
+    sheet = get_object_or_404(Firm, pk=pk)
+    context = {
+        "firm": sheet,
+        "muster": sheet.muster(),
+        "rows": Condition.of(list(sheet.characters.all())),
+        "fights": _fights(request, firm=pk),
+        "changes": history.of_firm(sheet),
+    }
+    return render(request, "sheets/firm.html", context)
+
+
+def _fights(request: HttpRequest, **of: int) -> Any:
+    return EncounterFilter(of, request.user).qs.prefetch_related("fighters")[:RECENT_FIGHTS]
+
+
+@access.allow(access.is_signed_in)
+def suggest(request: HttpRequest, model: str) -> HttpResponse:
+    """Names for a sheet picker. htmx sends the typed text under the name of the box that asked."""
+    typed = request.GET.get(request.headers.get("HX-Trigger-Name", "q"), "")
+    sheets = SearchForm({"q": typed}).narrow((Firm if model == "firm" else Character).objects.active())
+    return render(
+        request, "forms/suggestions.html", {"names": sheets.values_list("name", flat=True)[:SUGGESTIONS]}
+    )

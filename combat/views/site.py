@@ -1,0 +1,54 @@
+"""The rulebook, and the pages that set the site's house rules and settings."""
+
+import tempfile
+
+from django.conf import settings as django_settings
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from hooligans import backup
+
+from .. import access
+from ..forms.house_rules import RULES_FORMS, OddsRuleForm
+from ..forms.site import SiteForm
+from ..models import Site
+from .http import FORM, POST, form_page, submitted
+
+
+@access.allow(access.may_read)
+def rulebook(request: HttpRequest) -> HttpResponse:
+    site = Site.load()
+    return render(request, "rulebook/page.html", {"brawl": site.brawl_rules, "duel": site.duel_rules})
+
+
+@access.allow(access.is_master, FORM)
+def house_rules(request: HttpRequest) -> HttpResponse:
+    site, data = Site.load(), submitted(request)
+    forms = {kind: form(site.rules_for(kind), data, prefix=kind) for kind, form in RULES_FORMS.items()}
+    odds = OddsRuleForm(data, initial={"odds_for_players": site.odds_for_players})
+    if odds.is_valid() and all(form.is_valid() for form in forms.values()):
+        Site.change(house_rules={kind: form.rules for kind, form in forms.items()}, **odds.cleaned_data)
+        messages.success(request, _("Saved. Fights that already exist keep their own rules."))
+        return redirect("rulebook")
+    return render(request, "rulebook/house_rules.html", {**forms, "odds": odds})
+
+
+@access.allow(access.is_admin, FORM)
+def settings(request: HttpRequest) -> HttpResponse:
+    form = SiteForm(submitted(request), instance=Site.load())
+    if form.is_valid():
+        form.store()
+        messages.success(request, _("Saved."))
+        return redirect("settings")
+    return form_page(request, form, _("Site settings"), _("Save"), "/", template="settings.html")
+
+
+@access.allow(access.is_admin, POST)
+def download_backup(request: HttpRequest) -> FileResponse:
+    file = tempfile.TemporaryFile(dir=django_settings.DATA_DIR)  # noqa: SIM115 (the response closes it)
+    backup.write(file)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=f"hooligans-{timezone.localdate()}.zip")

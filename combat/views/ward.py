@@ -1,0 +1,105 @@
+"""Who is hurt, and a master's care for them."""
+
+from datetime import timedelta
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from .. import access
+from ..forms import ward as forms
+from ..models import Character, Condition, Wound
+from ..services import ward
+from .http import FORM, POST, form_page, number, submitted
+from .paging import page_of
+
+USUAL_STAY = timedelta(days=2)
+
+
+@access.allow(access.may_read)
+def index(request: HttpRequest) -> HttpResponse:
+    picker = forms.PatientForm(request.GET if "character" in request.GET else None)
+    if picker.is_valid():
+        return redirect(picker.cleaned_data["character"])
+    page = page_of(request, ward.patients())
+    return render(
+        request, "sheets/ward.html", {"page": page, "rows": Condition.of(page.rows), "picker": picker}
+    )
+
+
+def _back(request: HttpRequest, character: Character) -> str:
+    return reverse("ward") if "ward" in request.GET else character.get_absolute_url()
+
+
+def _done(request: HttpRequest, character: Character) -> HttpResponse:
+    messages.success(request, _("The sheet of %(name)s is updated.") % {"name": character.name})
+    return redirect(_back(request, character))
+
+
+def _page(request: HttpRequest, form: object, character: Character, title: str) -> HttpResponse:
+    return form_page(request, form, title, _("Save"), _back(request, character), kicker=character.name)
+
+
+@access.allow(access.is_master, FORM)
+def admit(request: HttpRequest, pk: int) -> HttpResponse:
+    character = get_object_or_404(Character, pk=pk)
+    until = character.condition().hospital_until
+    form = forms.HospitalForm(submitted(request), initial={"until": until or timezone.now() + USUAL_STAY})
+    if form.is_valid():
+        ward.keep_in_hospital(access.user_of(request), character, **form.cleaned_data)
+        return _done(request, character)
+    return _page(
+        request, form, character, _("Change the discharge date") if until else _("Admit to hospital")
+    )
+
+
+@access.allow(access.is_master, POST)
+def discharge(request: HttpRequest, pk: int) -> HttpResponse:
+    character = get_object_or_404(Character, pk=pk)
+    ward.discharge(access.user_of(request), character)
+    return _done(request, character)
+
+
+@access.allow(access.is_master, POST)
+def heal(request: HttpRequest, pk: int) -> HttpResponse:
+    character = get_object_or_404(Character, pk=pk)
+    only = number(request.POST, "wound") if "wound" in request.POST else None
+    ward.heal(access.user_of(request), character, only)
+    return _done(request, character)
+
+
+@access.allow(access.is_master, FORM)
+def add_wound(request: HttpRequest, pk: int) -> HttpResponse:
+    character = get_object_or_404(Character, pk=pk)
+    form = forms.NewWoundForm(submitted(request))
+    if form.is_valid():
+        with transaction.atomic():
+            form.wound(character).save_as(request.user)
+        return _done(request, character)
+    return _page(request, form, character, _("Add a wound"))
+
+
+@access.allow(access.is_master, FORM)
+@transaction.atomic
+def edit_wound(request: HttpRequest, pk: int) -> HttpResponse:
+    wound = get_object_or_404(Wound.objects.select_for_update(), pk=pk)
+    form = forms.EditWoundForm(submitted(request), instance=wound)
+    if form.is_valid():
+        wound.save_as(request.user, form.cleaned_data["reason"])
+        return _done(request, wound.character)
+    return _page(request, form, wound.character, _("Change a wound"))
+
+
+@access.allow(access.is_master, FORM)
+@transaction.atomic
+def status(request: HttpRequest, pk: int) -> HttpResponse:
+    character = get_object_or_404(Character.objects.select_for_update(no_key=True), pk=pk)
+    form = forms.StatusForm(submitted(request), instance=character)
+    if form.is_valid():
+        character.save_as(request.user)
+        return _done(request, character)
+    return _page(request, form, character, _("Status note"))

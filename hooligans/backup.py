@@ -1,0 +1,177 @@
+"""Backups: a zip of one JSON-lines file a table, which either database engine can load.
+
+Both directions use the models as the archive's own migrations leave them, so an old archive is loaded into
+its old schema and then migrated like any other database.
+"""
+
+import hashlib
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+
+from . import data, upgrade
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+APPS = ("accounts", "combat")
+BATCH = 1_000
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, RuntimeError, TypeError, ValueError)
+
+Migrations = list[tuple[str, str]]
+
+
+def site_has_data() -> bool:
+    with connection.cursor() as cursor:
+        tables = data.STORY_TABLES & set(connection.introspection.table_names())
+        return any(cursor.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone() for table in tables)
+
+
+def write(file: IO[bytes]) -> int:
+    """Returns the number of rows."""
+    applied = list(MigrationExecutor(connection).loader.applied_migrations)
+    upgrade.refuse_newer(applied, "The database")
+    migrations = sorted(each for each in applied if each[0] in APPS)
+    if not migrations:
+        raise CommandError("There is no site here to back up. Check HOOLIGANS_DATA or DATABASE_URL.")
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive, _snapshot():
+        tables = {label: _write_table(archive, label, model) for label, model in _models(migrations).items()}
+        made = {
+            "format": FORMAT,
+            "made": timezone.now().isoformat(),
+            "migrations": migrations,
+            "tables": tables,
+        }
+        archive.writestr(MANIFEST, json.dumps(made, indent=1))
+    return sum(table["rows"] for table in tables.values())
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """One consistent view of the database that doesn't hold up anyone's move."""
+    if connection.in_atomic_block:
+        yield
+        return
+    begin = (
+        "BEGIN DEFERRED"
+        if connection.vendor == "sqlite"
+        else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+    )
+    with connection.cursor() as cursor:
+        cursor.execute(begin)
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _models(migrations: Migrations) -> dict[str, Any]:
+    apps = MigrationExecutor(connection).loader.project_state(migrations).apps
+    models = (
+        model for app in APPS for model in apps.get_app_config(app).get_models(include_auto_created=True)
+    )
+    # Roles stand in for Django's groups and permissions, whose ids differ from site to site.
+    return {
+        model._meta.label_lower: model
+        for model in models
+        if model._meta.db_table not in ("accounts_user_groups", "accounts_user_user_permissions")
+    }
+
+
+def _write_table(archive: zipfile.ZipFile, label: str, model: Any) -> dict[str, Any]:
+    fields = [field.attname for field in model._meta.concrete_fields]
+    digest, count, last = hashlib.sha256(), 0, 0
+    rows = model._base_manager.order_by("pk").values_list("pk", *fields)
+    with archive.open(f"{label}.jsonl", "w", force_zip64=True) as member:
+        while batch := list(rows.filter(pk__gt=last)[:BATCH]):
+            text = "".join(json.dumps(row[1:], default=_plain) + "\n" for row in batch).encode()
+            member.write(text)
+            digest.update(text)
+            count, last = count + len(batch), batch[-1][0]
+    return {"fields": fields, "rows": count, "sha256": digest.hexdigest()}
+
+
+def _plain(value: object) -> str:
+    return value.isoformat() if isinstance(value, datetime) else str(value)
+
+
+def restore(path: Path) -> int:
+    """Load an archive into an empty site. Returns the number of rows."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            manifest, migrations = _checked(archive)
+            if site_has_data():
+                raise CommandError(
+                    "This site already has data, so nothing was changed. Restore into an empty data folder or database."
+                )
+            upgrade.migrate(copy_first=False)
+            _migrate_to(migrations)
+            try:
+                _load(archive, manifest["tables"], _models(migrations))
+            finally:
+                upgrade.migrate(copy_first=False)
+    except (*_UNREADABLE, ValidationError, IntegrityError, DataError) as error:
+        raise CommandError(
+            f"{path} is damaged or isn't a backup, so nothing was changed ({error})."
+        ) from None
+    except OSError as error:
+        raise CommandError(f"Can't read {path} ({error.strerror}), so nothing was changed.") from None
+    return sum(table["rows"] for table in manifest["tables"].values())
+
+
+def _checked(archive: zipfile.ZipFile) -> tuple[dict[str, Any], Migrations]:
+    manifest = json.loads(archive.read(MANIFEST))
+    if manifest["format"] != FORMAT:
+        raise CommandError("The archive is newer than this version of Hooligans. Upgrade Hooligans first.")
+    migrations = [(app, name) for app, name in manifest["migrations"]]
+    upgrade.refuse_newer(migrations, "The archive")
+    if set(manifest["tables"]) != set(_models(migrations)):
+        raise ValueError("its list of tables is wrong")
+    for label, table in manifest["tables"].items():
+        with archive.open(f"{label}.jsonl") as member:
+            if hashlib.file_digest(member, "sha256").hexdigest() != table["sha256"]:  # type: ignore[call-overload]
+                raise ValueError(f"{label} fails its checksum")
+    return manifest, migrations
+
+
+def _migrate_to(migrations: Migrations) -> None:
+    """Step the empty database back to the archive's schema."""
+    for app in APPS:
+        MigrationExecutor(connection).migrate([max(each for each in migrations if each[0] == app)])
+
+
+@transaction.atomic
+def _load(archive: zipfile.ZipFile, tables: dict[str, Any], models: dict[str, Any]) -> None:
+    with connection.cursor() as cursor:
+        for model in models.values():  # an empty site may hold settings, or the first admin's link
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
+        for label, model in models.items():
+            with archive.open(f"{label}.jsonl") as member:
+                _load_table(member, tables[label], model)
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
+            cursor.execute(statement)
+    connection.check_constraints()
+
+
+def _load_table(lines: IO[bytes], table: dict[str, Any], model: Any) -> None:
+    by_name = {field.attname: field for field in model._meta.concrete_fields}
+    fields = [by_name[name] for name in table["fields"]]
+    while batch := [json.loads(line) for line in islice(lines, BATCH)]:
+        rows = (
+            {f.attname: f.to_python(value) for f, value in zip(fields, row, strict=True)} for row in batch
+        )
+        model._base_manager.bulk_create(model(**row) for row in rows)
+    if model._base_manager.count() != table["rows"]:
+        raise ValueError(f"{model._meta.label_lower} has the wrong number of rows")

@@ -1,0 +1,39 @@
+"""The `hooligans` command: Django's management commands, after the choices that precede the settings."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+from . import data
+
+# These read only the files that they are given, so they must work without a data folder.
+OFFLINE = {"replay", "verify", "odds", "help", "--help", "-h", "version", "--version"}
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hooligans.settings")
+    command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    if command in OFFLINE:
+        os.environ["HOOLIGANS_OFFLINE"] = "1"
+    if command == "serve" and "--demo" in sys.argv:
+        data.use_demo_folder()
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+
+    from django.db import OperationalError, ProgrammingError
+
+    try:
+        execute_from_command_line(sys.argv)
+    except (OperationalError, ProgrammingError) as error:
+        if "--traceback" in sys.argv:
+            raise
+        sys.exit(_database_advice(error))
+
+
+def _database_advice(error: Exception) -> str:
+    cause = " ".join(str(error).split("\n")[0].split())
+    if "no such " in cause or cause.startswith(("relation ", "column ")):
+        return f"The database isn't ready ({cause}). Run `hooligans migrate` first."
+    return f"The database can't be used ({cause}). Check DATABASE_URL or the data folder."

@@ -1,0 +1,80 @@
+"""Settings from the environment. A wrong one stops the program with one line that says what to do."""
+
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import environ
+
+
+def text(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def flag(name: str) -> bool:
+    return text(name).lower() in ("1", "true", "yes", "on")
+
+
+def web_address(name: str) -> SplitResult | None:
+    if not text(name):
+        return None
+    try:
+        address = urlsplit(text(name))
+        if address.scheme in ("http", "https") and address.hostname and address.port != 0:
+            return address
+    except ValueError:
+        pass
+    sys.exit(f"{name} must be a whole address that starts with https:// or http://.")
+
+
+def public_url() -> str:
+    address = web_address("HOOLIGANS_URL")
+    if address is None:
+        return ""
+    if address.path.strip("/") or address.query or address.username:
+        sys.exit("HOOLIGANS_URL must have no path: give the site a host name of its own.")
+    # Browsers leave a default port out of the Origin header.
+    default_port = ":443" if address.scheme == "https" else ":80"
+    return f"{address.scheme}://{address.netloc.lower().removesuffix(default_port)}"
+
+
+def proxies() -> int:
+    value = text("HOOLIGANS_PROXY")
+    if value.isdecimal():
+        return int(value)
+    if flag("HOOLIGANS_PROXY") or value.lower() in ("", "false", "no", "off"):
+        return int(flag("HOOLIGANS_PROXY"))
+    sys.exit("HOOLIGANS_PROXY must be the number of proxies in front of the site, usually 1.")
+
+
+def time_zone() -> str:
+    try:
+        return ZoneInfo(text("HOOLIGANS_TIME_ZONE") or "UTC").key
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        sys.exit("HOOLIGANS_TIME_ZONE must be a zone name such as Europe/Rome or America/Sao_Paulo.")
+
+
+def database(sqlite_file: Path | str, url: str) -> dict[str, Any]:
+    if not url:
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": sqlite_file,
+            "CONN_MAX_AGE": None,
+            # SQLite has no row locks, so a transaction takes the write lock as it begins.
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 30,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            },
+        }
+    if not url.startswith(("postgres://", "postgresql://")):
+        sys.exit("DATABASE_URL must look like postgres://user:password@host/name. Unset it to use SQLite.")
+    if not find_spec("psycopg"):
+        sys.exit('DATABASE_URL needs the PostgreSQL driver. Install it with: pip install "psycopg[binary]"')
+    config: dict[str, Any] = environ.Env.db_url_config(url)
+    config.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+    return config | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}

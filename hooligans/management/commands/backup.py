@@ -1,0 +1,34 @@
+import os
+import tempfile
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from hooligans import backup
+
+
+class Command(BaseCommand):
+    help = "Write the whole site to one archive. The site can stay in use."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", metavar="FILE", type=Path)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        path = Path(options["file"])
+        try:
+            if path.exists() and path.stat().st_size and not zipfile.is_zipfile(path):
+                raise CommandError(f"{path} exists and isn't an earlier backup. Choose another name.")
+            # Moved into place when whole, so that a failure leaves the earlier backup as it was.
+            with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+                draft = Path(folder) / "backup.zip"
+                draft.touch(mode=0o600)
+                with draft.open("wb") as file:
+                    rows = backup.write(file)
+                    file.flush()
+                    os.fsync(file.fileno())
+                draft.replace(path)
+        except OSError as error:
+            raise CommandError(f"Can't write {path} ({error.strerror}). Choose another place.") from None
+        self.stdout.write(f"Backed up {rows} rows to {path}")

@@ -1,0 +1,16 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandParser
+
+from hooligans import backup
+
+
+class Command(BaseCommand):
+    help = "Load a backup into an empty site, on either database engine."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", metavar="FILE", type=Path)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.stdout.write(f"Restored {backup.restore(Path(options['file']))} rows from {options['file']}")

@@ -1,0 +1,72 @@
+"""Running the site under granian."""
+
+import errno
+import multiprocessing
+import os
+import signal
+import socket
+import threading
+import time
+from typing import Any
+
+from django.core.management import CommandError
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+
+THREADS = 4
+
+
+def check_address(host: str, port: int) -> str:
+    """The numeric address to listen on. Granian would share a busy port without a word."""
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, _, _, _, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+        socket.create_server(address[:2], family=family).close()
+    except (socket.gaierror, UnicodeError):
+        raise CommandError(f"The host {host!r} is unknown. Use --host 127.0.0.1 or --host 0.0.0.0.") from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            advice = f"Port {port} is in use. Stop the program that holds it, or choose another with --port."
+        elif error.errno == errno.EACCES:
+            advice = f"This user may not listen on port {port}. Choose one above 1023 with --port."
+        else:
+            advice = f"Can't listen on {host} ({error.strerror}). Use --host 127.0.0.1 or --host 0.0.0.0."
+        raise CommandError(advice) from None
+    return str(address[0])
+
+
+def run(address: str, port: int, workers: int) -> None:
+    # A forked worker would keep the settings loaded before the listening address was known.
+    multiprocessing.set_start_method("spawn", force=True)
+    server = Granian(
+        "hooligans.wsgi:application",
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        workers=workers,
+        blocking_threads=THREADS,
+        # This caps connections, idle ones too, and every open log keeps one.
+        backpressure=2048,
+        respawn_failed_workers=True,
+        workers_kill_timeout=5,
+        log_level=LogLevels.error,
+    )
+    server.serve(target_loader=_load_in_worker, wrap_loader=False)
+
+
+def _load_in_worker() -> Any:
+    from .wsgi import application
+
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    return application
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would keep the port for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(1)
+        os._exit(1)

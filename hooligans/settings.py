@@ -1,0 +1,187 @@
+"""Everything that a host can change comes from the environment; docs/hosting.md lists it."""
+
+import secrets
+from datetime import timedelta
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+
+from . import data, environment
+
+django_stubs_ext.monkeypatch()
+
+_PACKAGE = Path(__file__).resolve().parent
+# The wheel carries templates, static files and translations inside the package.
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
+
+DATA_DIR = data.folder()
+if environment.flag("HOOLIGANS_OFFLINE"):
+    SECRET_KEY = secrets.token_urlsafe(50)
+    DATABASES = {"default": environment.database(":memory:", "")}
+else:
+    data.prepare(DATA_DIR, sqlite=not environment.text("DATABASE_URL"))
+    SECRET_KEY = environment.text("HOOLIGANS_SECRET_KEY") or data.secret_key(DATA_DIR)
+    DATABASES = {"default": environment.database(DATA_DIR / data.DATABASE, environment.text("DATABASE_URL"))}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DEBUG = environment.flag("HOOLIGANS_DEBUG")
+
+PUBLIC_URL = environment.public_url()
+PROXIES = environment.proxies()
+LISTENING_AT = environment.text("HOOLIGANS_LISTENING_AT") or "http://127.0.0.1:8000"  # set by `serve`
+_webhook = environment.web_address("HOOLIGANS_DISCORD_WEBHOOK")
+DISCORD_WEBHOOK = _webhook.geturl() if _webhook else ""
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+_address = urlsplit(PUBLIC_URL or LISTENING_AT)
+if _address.hostname in ("0.0.0.0", "::"):
+    ALLOWED_HOSTS = ["*"]  # narrowed by hooligans.middleware.known_host
+elif _address.hostname:
+    ALLOWED_HOSTS += [f"[{_address.hostname}]" if ":" in _address.hostname else _address.hostname]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+CSRF_FAILURE_VIEW = "hooligans.views.csrf_failure"
+HTTPS = PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SECURE_HSTS_SECONDS = 180 * 24 * 3600 if HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+SECURE_REDIRECT_EXEMPT = [r"^healthz/?$"]
+SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = 90 * 24 * 3600
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "script-src": ["'self'"],
+        "style-src": ["'self'"],
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+INSTALLED_APPS = [
+    "hooligans",
+    "accounts",
+    "combat",
+    "hooligans.admin_site.AdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "axes",
+    "django_htmx",
+    "simple_history",
+    "template_partials",
+]
+
+MIDDLEWARE = [
+    "hooligans.middleware.behind_proxy",
+    "hooligans.middleware.known_host",
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "hooligans.middleware.bounded_body",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.middleware.preferences",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "simple_history.middleware.HistoryRequestMiddleware",
+    "accounts.throttle.remember_device",
+    "axes.middleware.AxesMiddleware",
+]
+
+ROOT_URLCONF = "hooligans.urls"
+WSGI_APPLICATION = "hooligans.wsgi.application"
+FORM_RENDERER = "hooligans.forms.Renderer"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "template_partials.templatetags.partials",
+                "combat.templatetags.fights",
+            ],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "combat.views.context.site",
+            ],
+        },
+    }
+]
+
+# Serving straight from the packages leaves no collectstatic step to forget.
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0 if DEBUG else 600
+
+# A paste of 5 MB can triple when it is percent-encoded.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 40_000
+
+_IN_MEMORY = "django.core.cache.backends.locmem.LocMemCache"
+CACHES = {
+    "default": {"BACKEND": _IN_MEMORY, "TIMEOUT": 3600, "OPTIONS": {"MAX_ENTRIES": 500}},
+    "limits": {"BACKEND": _IN_MEMORY, "LOCATION": "limits", "OPTIONS": {"MAX_ENTRIES": 20_000}},
+}
+# Requests allowed to one user, or one visitor's address, in so many seconds.
+RATE_LIMITS = {"challenge": (30, 3600), "paste": (300, 3600), "odds": (240, 60), "call": (30, 3600)}
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "combat.access.RoleBackend"]
+PASSWORD_HASHERS = ["accounts.hashers.Argon2Hasher", "django.contrib.auth.hashers.PBKDF2PasswordHasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "sign_in"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+
+# Locking a name only together with an address keeps a stranger from locking a master out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_USERNAME_CALLABLE = "accounts.throttle.attempt_name"
+AXES_CLIENT_IP_CALLABLE = "hooligans.ratelimit.client_address"
+AXES_LOCKOUT_CALLABLE = "accounts.throttle.locked_out"
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+
+SIMPLE_HISTORY_REVERT_DISABLED = True
+SIMPLE_HISTORY_HISTORY_CHANGE_REASON_USE_TEXT_FIELD = True
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("pt-br", "Português"), ("it", "Italiano")]
+LOCALE_PATHS = [ASSETS / "locale"]
+FORMAT_MODULE_PATH = "hooligans.formats"
+TIME_ZONE = environment.time_zone()
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "axes": {"level": "ERROR"},
+    },
+}

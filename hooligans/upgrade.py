@@ -1,0 +1,53 @@
+"""Bringing a database up to this version of the code without risking it."""
+
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+
+# Any number, so long as every process uses the same one.
+_MIGRATION_LOCK = 0x600D_F167
+
+
+def refuse_newer(applied: Iterable[tuple[str, str]], what: str) -> None:
+    known = MigrationExecutor(connection).loader.disk_migrations
+    if unknown := sorted(f"{app}.{name}" for app, name in applied if (app, name) not in known):
+        raise CommandError(
+            f"{what} is newer than this version of Hooligans (it has {unknown[0]}). Upgrade Hooligans first."
+        )
+
+
+def migrate(*, copy_first: bool = True) -> Path | None:
+    """Apply what is pending. Returns the copy made beforehand, if one was needed."""
+    if connection.vendor == "postgresql":
+        # Processes that start together take turns. The lock goes when the connection closes.
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+    executor = MigrationExecutor(connection)
+    applied = executor.loader.applied_migrations
+    refuse_newer(applied, "The database")
+    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return None
+    copy = _copy_sqlite() if copy_first and applied and connection.vendor == "sqlite" else None
+    call_command("migrate", interactive=False, verbosity=0)
+    return copy
+
+
+def _copy_sqlite() -> Path:
+    copy: Path = settings.DATA_DIR / "backups" / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
+    try:
+        copy.parent.mkdir(mode=0o700, exist_ok=True)
+        copy.touch(mode=0o600)
+        with closing(sqlite3.connect(copy)) as target:
+            connection.connection.backup(target)
+    except (OSError, sqlite3.Error) as error:
+        raise CommandError(
+            f"Can't back up to {copy} ({error}), so nothing was upgraded. Make room there and start again."
+        ) from None
+    return copy

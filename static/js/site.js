@@ -1,0 +1,126 @@
+// Every form works without this file. It adds live updates, focus after a swap, and copying.
+"use strict";
+
+const POLL_EVERY = 2000;
+const byId = (id) => document.getElementById(id);
+const isPoll = (event) => event.detail.requestConfig?.elt.id === "poller";
+
+function poll() {
+  const poller = byId("poller");
+  if (!document.hidden && poller?.hasAttribute("hx-get")) htmx.trigger(poller, "poll");
+}
+setInterval(poll, POLL_EVERY);
+document.addEventListener("visibilitychange", poll);
+
+// A poll never replaces a form that someone has begun. The new step waits until they ask for it.
+let polling = false;
+let heldStep = null;
+let refocus = null;
+
+const typedIn = (step) =>
+  [...step.querySelectorAll("textarea, input[type=text], input[type=number]")].some((f) => f.value !== f.defaultValue);
+const hasForm = (step) => Boolean(step.querySelector("form"));
+
+document.addEventListener("htmx:beforeSwap", (event) => {
+  polling = isPoll(event);
+  refocus = byId("step")?.contains(document.activeElement) ? document.activeElement.name || "step" : null;
+});
+
+document.addEventListener("htmx:oobBeforeSwap", (event) => {
+  const step = event.detail.target;
+  if (step.id !== "step") return;
+  const fresh = event.detail.fragment.firstElementChild;
+  const sameStep = fresh.dataset.after === step.dataset.after && hasForm(fresh) === hasForm(step) && !fresh.hidden;
+  const hold = polling && !sameStep && (typedIn(step) || Boolean(step.querySelector("[aria-invalid]")));
+  if (hold || (polling && sameStep)) {
+    event.detail.shouldSwap = false;
+    refocus = null;
+  }
+  heldStep = hold ? fresh : null;
+  byId("moved-on").hidden = !hold;
+});
+
+function catchUp() {
+  const narration = byId("step").querySelector("textarea")?.value;
+  heldStep.removeAttribute("hx-swap-oob");
+  byId("step").replaceWith(heldStep);
+  htmx.process(heldStep);
+  const box = heldStep.querySelector("textarea");
+  if (box && narration) {
+    box.value = narration;
+    box.closest("details").open = true;
+  }
+  byId("moved-on").hidden = true;
+  focusStep();
+}
+
+function focusStep(keepTyping) {
+  const step = byId("step");
+  const problem = document.querySelector("#notice:not([hidden]) p") || step.querySelector("[aria-invalid]");
+  const typing = keepTyping && !step.querySelector("fieldset") && step.querySelector("[name=typed]");
+  (problem || typing || step.querySelector("h2"))?.focus({ preventScroll: !problem });
+}
+
+document.addEventListener("htmx:afterSettle", (event) => {
+  const { target, requestConfig } = event.detail;
+  if (target.id === "post" && event.target === target) showPost();
+  if (target.querySelector("[data-retry]")) setTimeout(() => htmx.trigger("#odds-loader", "retry"), 700);
+  if (!byId("step") || !requestConfig) return;
+  const count = byId("todo-count")?.textContent;
+  document.title = (count ? `(${count}) ` : "") + document.title.replace(/^\(\d+\+?\) /, "");
+  if (event.target.id !== "step") return;
+  if (!isPoll(event)) {
+    focusStep(refocus === "typed");
+    if (event.detail.xhr.status === 200) bringIntoView();
+  } else if (refocus) {
+    byId("step").querySelector("h2")?.focus({ preventScroll: true });
+  }
+});
+
+// Show what just happened, and as much of the next step as fits.
+function bringIntoView() {
+  const covered = byId("score").getBoundingClientRect().height;
+  if (byId("latest").getBoundingClientRect().top < covered) byId("latest").scrollIntoView();
+  byId("step").querySelector(".roll, h2")?.scrollIntoView({ block: "nearest" });
+}
+
+document.addEventListener("htmx:afterRequest", (event) => {
+  const { status } = event.detail.xhr;
+  const { elt } = event.detail.requestConfig;
+  if (isPoll(event) && status === 404) location.assign("/");
+  const wanted = elt.matches("#step form, a");
+  if (wanted) byId("trouble").hidden = Boolean(event.detail.successful);
+});
+
+// The clipboard API exists only on HTTPS and localhost. Copying a selection works everywhere.
+async function copy(button) {
+  const box = byId(button.dataset.copy);
+  box.select();
+  box.setSelectionRange(0, box.value.length);
+  const done =
+    document.execCommand("copy") ||
+    (await navigator.clipboard?.writeText(box.value).then(() => true, () => false));
+  const status = button.parentElement.querySelector(".copied");
+  status.textContent = done ? status.dataset.done : status.dataset.failed;
+  if (!done) return;
+  button.focus();
+  if (button.closest("[data-last-part]") && byId("mark-copied")) htmx.trigger("#mark-copied", "copied");
+}
+
+function showPost() {
+  if (!byId("post-dialog").open) byId("post-dialog").showModal();
+  copy(byId("post").querySelector("[data-copy]"));
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-copy], [data-catch-up]");
+  if (button) (button.dataset.copy ? copy : catchUp)(button);
+  if (event.target.id === "trouble") event.target.hidden = true;
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);
+});
+
+for (const select of document.querySelectorAll("[data-guess-zone]")) {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if (!select.value && [...select.options].some((option) => option.value === zone)) select.value = zone;
+}
+document.querySelector("[aria-invalid]")?.focus();
