@@ -69,8 +69,8 @@ USES = {
     "ignore": _("Leave it out"),
 }
 FORM = {
-    "won": (pgettext_lazy("one letter for a fight won", "W"), _("Won")),
-    "lost": (pgettext_lazy("one letter for a fight lost", "L"), _("Lost")),
+    "won": (pgettext_lazy("one letter for a fight won", "W"), pgettext_lazy("one fight", "Won")),
+    "lost": (pgettext_lazy("one letter for a fight lost", "L"), pgettext_lazy("one fight", "Lost")),
     "drawn": (pgettext_lazy("one letter for a fight with no winner", "D"), _("No winner")),
 }
 COLOURS = {

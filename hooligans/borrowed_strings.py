@@ -17,3 +17,16 @@ HISTORY_PAGES = [
     gettext_noop("Deleted"),
     gettext_noop("Deleted %(type_name)s"),
 ]
+
+DJANGO_ADMIN = [
+    gettext_noop("Add link"),
+    gettext_noop("After you’ve created a user, you’ll be able to edit more user options."),
+    gettext_noop("Change or view list link"),
+    gettext_noop("Disable password-based authentication"),
+    gettext_noop("Disabled"),
+    gettext_noop("Enabled"),
+    gettext_noop("Model name"),
+    gettext_noop("Password-based authentication"),
+    gettext_noop("Raw passwords are not stored, so there is no way to see the user’s password."),
+    gettext_noop("Reset password"),
+]

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
 from simple_history.admin import SimpleHistoryAdmin
 
 from .. import labels
@@ -47,6 +48,11 @@ class HistoryAdmin(SimpleHistoryAdmin):  # type: ignore[misc]
     @method_decorator(csp_update({"style-src-attr": ["'unsafe-inline'"]}))
     def history_view(self, *args: Any, **kwargs: Any) -> Any:
         return super().history_view(*args, **kwargs)
+
+    # The library would save a post to an old version's page for anyone who may merely view it.
+    @method_decorator(require_safe)
+    def history_form_view(self, *args: Any, **kwargs: Any) -> Any:
+        return super().history_form_view(*args, **kwargs)
 
 
 class SheetAdmin(RosterAdmin, HistoryAdmin):

@@ -66,7 +66,7 @@ def _panel(request: HttpRequest, state: State, *, before: bool) -> HttpResponse:
     context: dict[str, Any] = {"state": state, "before": before, "estimate": figures["estimate"]}
     context |= {
         "rows": _rows(state, figures),
-        "advice": advice.before_the_fight(state, figures["estimate"]) * before,
+        "advice": advice.before_the_fight(state, figures["estimate"]) if before else [],
     }
     return _show(request, context)
 

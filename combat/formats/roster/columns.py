@@ -33,7 +33,8 @@ _WORDS = {
     "drunkenness": "embriaguez, embriagues, ubriachezza",
     "club": "clube, squadra",
     "strength": "força, forza",
-    "health": "ps, hp, saúde, salute, pontos de saúde, punti salute, maximum health, saúde máxima, salute massima",
+    "health": "ps, ps máximos, ps massimi, hp, saúde, salute, "
+    "pontos de saúde, punti salute, maximum health, saúde máxima, salute massima",
     "melee": "corpo a corpo",
     "agility": "agilidade, agilità",
     "resistance": "resistência, resistenza",

@@ -58,7 +58,7 @@ class Transcript:
                 _("The rolls make more sense from the bottom up. Is the newest line first?")
             )
         self.items = reverse if self.backwards else forwards
-        self.fighters = _fighters([item for item in self.items if isinstance(item, Roll) and item.skill])
+        self.fighters = _fighters(self.items)
         self.names = [chat.names[who][: limits.NAME] for who in self.fighters]
         rolls = [item for item in self.items if isinstance(item, Roll)]
         self.rolls = [roll for roll in rolls if roll.who in self.fighters]
@@ -122,9 +122,12 @@ def _unanswerable(items: list[Item]) -> int:
     return misfits + bool(attacker)
 
 
-def _fighters(rolls: list[Roll]) -> list[str]:
+def _fighters(items: list[Item]) -> list[str]:
     """The two who roll most and answer each other, the first to attack first."""
+    rolls = [item for item in items if isinstance(item, Roll) and item.skill]
     weight = Counter(roll.who for roll in rolls)
+    bracketed = {item.who for item in items if isinstance(item, Bracket)}
+    weight.update(dict.fromkeys(bracketed & set(weight), 2))
     for attack, answer in pairwise(rolls):
         if attack.skill == "melee" and attack.who != answer.who:
             weight.update((attack.who, answer.who))

@@ -74,7 +74,8 @@ _PARRY = re.compile(
 _COUNTER = re.compile(r"\b(?:contr[ao]?[- ]?att?a[cq]\w+|contra[- ]?golp\w+|d'incontro|counter\w*)\b")
 _STRIKES_BACK = re.compile(rf"{_COUNTER.pattern}|\b(?:risponde\w*|ribatte|revida|responde|answers|replies)\b")
 _NEGATION = re.compile(
-    r"\b(?:non|senza|invece di|anziche|nao|sem|em vez de|not|without|instead of)(?: \w+){0,2} $"
+    r"\b(?:non|senza|invece di|anziche|nao|sem|em vez de|not|t|without|instead of)"
+    r"(?: (?:si|lo|la|un|uno|una|a|di|prova|tenta|cerca|nemmeno|neanche|se|um|uma|nem|try|to|even)){0,3} $"
 )
 
 
