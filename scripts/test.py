@@ -36,7 +36,7 @@ def main(arguments: list[str]) -> int:
     results = {" ".join(check): run(check) for check in CHECKS} | {"pytest": run(pytest)}
     if postgres:
         results["pytest on PostgreSQL"] = run(
-            [*pytest, "-m", "(database or server) and not browser"], postgres
+            [*pytest, "-m", "(database or server) and not (browser or sqlite_run)"], postgres
         )
     failed = [name for name, passed in results.items() if not passed]
     print(f"\nFailed: {', '.join(failed)}" if failed else "\nAll checks and tests passed.")

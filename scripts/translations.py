@@ -41,7 +41,7 @@ def messages() -> dict[tuple[str | None, str], Any]:
         for _line, function, arguments, _comments in extract_python(
             io.BytesIO(source.encode()), KEYWORDS, (), {}
         ):
-            texts: list[Any] = [arguments] if isinstance(arguments, str) else list(arguments or [None])
+            texts: list[Any] = [arguments] if isinstance(arguments, str) else list(arguments or [""])
             context = texts.pop(0) if "pgettext" in function else None
             if not texts[0]:
                 continue

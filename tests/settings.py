@@ -14,6 +14,7 @@ atexit.register(shutil.rmtree, os.environ["HOOLIGANS_DATA"], ignore_errors=True)
 from hooligans.settings import *  # noqa: E402, F403
 from hooligans.settings import DATA_DIR, DATABASES  # noqa: E402
 
+WHITENOISE_AUTOREFRESH = True  # otherwise every new test client lists all static files
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Each of the live server's requests has a thread of its own, which would leave its connection open.
 DATABASES["default"]["CONN_MAX_AGE"] = 0

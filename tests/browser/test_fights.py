@@ -1,0 +1,165 @@
+import pytest
+from playwright.sync_api import expect
+
+from combat.models import Encounter
+from combat.rules.moves import Move
+from tests.browser.conftest import DESKTOP, PLAIN_HTTP_HOST, at_move, press, type_roll
+from tests.factories import CharacterFactory
+from tests.fights import DATA, WORKED_BRAWL, fresh, play_all
+
+pytestmark = pytest.mark.browser
+
+
+def test_the_worked_brawl_is_typed_in(visit, master, headhunters, naughty):
+    page = visit(master)
+    press(page, "New brawl")
+    for side, (firm, men) in enumerate([(headhunters, "600"), (naughty, "300")]):
+        page.select_option(f"[name=side{side}-sheet]", firm.name)
+        expect(page.locator(f"[name=side{side}-members]")).to_have_value(str(firm.members))
+        page.fill(f"[name=side{side}-members]", men)
+    expect(page.locator("#odds")).to_contain_text("about 15 turns")
+    press(page, "Start the fight")
+    type_roll(page, "8 3")
+    page.fill("[name=typed]", "88 56")
+    press(page, "Record")
+    expect(page.locator("#id_typed_error")).to_contain_text("Dice needed: 3")
+    expect(page.locator("[name=typed]")).to_be_focused()
+    for dice in ("88 56 42", "84, 73 e 42", "45-36", "99 23"):
+        type_roll(page, dice)
+    expect(page.locator("#score .figure b")).to_have_text(["570", "242"])
+    press(page, "Roll to the end")
+    expect(page.locator("#step")).to_contain_text("The fight is over")
+    turns, entries = page.locator("#turns .turn").count(), page.locator("#turns .entry").count()
+    assert (turns, entries) == (
+        Encounter.objects.get().fight().state.turn,
+        Encounter.objects.get().move_count,
+    )
+
+
+def test_a_duel_to_a_knockout_reaches_the_sheet(visit, master, red, blue):
+    page = visit(master, "/encounters/new/duel/?side0-sheet=Red&side1-sheet=Blue", viewport=DESKTOP)
+    press(page, "Start the fight")
+    for number, zone in ((0, "throat"), (3, "head")):
+        at_move(page, number)
+        page.click(f".zone.{zone} path")
+        type_roll(page, "16")
+        page.check("[value=dodge]")
+        type_roll(page, "10")
+        if not number:
+            press(page, "Pass")
+    expect(page.locator("#latest")).to_contain_text("Blue is knocked out")
+    type_roll(page, "11")
+    press(page, "Review and apply")
+    page.fill(f"[name=c{blue.pk}-0-health]", "13")
+    expect(page.locator(f"#sheets-c{blue.pk}")).to_contain_text("9 / 34")
+    press(page, "Apply to the sheets")
+    page.click("#score .team1 a")
+    expect(page.locator(".large .condition")).to_contain_text("In hospital")
+    expect(page.locator(".wounds li")).to_contain_text(["Throat −13", "Head −12"])
+    expect(page.locator(".zone.wounded")).to_have_count(2)
+
+
+def test_two_players_fight_live_and_only_a_master_changes_the_sheets(
+    visit, master, player, opponent, red, blue
+):
+    red.health = blue.health = 14  # any blow that is absorbed or lands brings the knockout close
+    red.save()
+    blue.save()
+    pages, referee = [visit(player, "/encounters/challenge/?opponent=Blue"), visit(opponent)], visit(master)
+    press(pages[0], "Send the challenge")
+    pages[0].wait_for_selector("#score")
+    pages[1].reload()
+    pages[1].click(".fixture a")
+    press(pages[1], "Accept")
+    at_move(pages[1], 0)
+    duel = Encounter.objects.get()
+    referee.goto(duel.get_absolute_url())
+    while due := (duel := fresh(duel)).fight().state.due:
+        page, words = pages[due.side], f"Said before move {duel.move_count + 1}"
+        at_move(page, duel.move_count)
+        if due.move == "defend":
+            page.check("[value=absorb]")
+        page.fill("[name=narration]", words)
+        press(page, "Roll 1d10")
+        expect(pages[1 - due.side].locator("#turns")).to_contain_text(words)
+    assert [each.condition().health for each in (red, blue)] == [14, 14]
+    press(referee, "Review and apply")
+    press(referee, "Apply to the sheets")
+    for page in pages:
+        expect(page.locator("#latest")).to_contain_text("gm applied the result")
+        expect(page.locator("#poller")).not_to_have_attribute("hx-trigger", "poll")
+    assert [each.condition().health for each in (red, blue)] == [side.remaining for side in duel.sides]
+    assert any(side.lost for side in duel.sides)
+
+
+def test_a_poll_does_not_disturb_a_half_typed_form(visit, master, admin, brawl):
+    page = visit(master, play_all(admin, brawl, WORKED_BRAWL[0]).get_absolute_url())
+    page.fill("[name=typed]", "88 5")
+    play_all(admin, brawl, *WORKED_BRAWL[1:3])
+    expect(page.locator("#score .figure b")).to_have_text(["583", "296"])
+    expect(page.locator("[name=typed]")).to_have_value("88 5")
+    expect(page.locator("[name=typed]")).to_be_focused()
+    press(page, "Show the present step")
+    type_roll(page, "45 36")
+    expect(page.locator("#turns .entry")).to_have_count(4)
+
+
+def test_a_hidden_tab_does_not_poll(visit, duel):
+    page, polls = visit(None), []
+    page.clock.install()
+    page.goto(duel.get_absolute_url())
+    page.evaluate("() => { window.polls = 0; document.addEventListener('poll', () => polls++); }")
+    for hidden in (True, False):
+        page.evaluate(
+            "value => { Object.defineProperty(document, 'hidden', {value, configurable: true}); polls = 0; }",
+            hidden,
+        )
+        page.clock.run_for(3000)
+        polls.append(page.evaluate("polls") > 0)
+    assert polls == [False, True]
+
+
+def test_a_double_click_makes_one_move(visit, master, brawl):
+    page = visit(master, brawl.get_absolute_url(), viewport=DESKTOP)
+    page.evaluate(
+        "() => { const roll = document.querySelector('[value=roll]'); roll.click(); roll.click(); }"
+    )
+    at_move(page, 1)
+    assert fresh(brawl).move_count == 1
+
+
+def test_a_duel_without_javascript(visit, master, duel):
+    page = visit(master, duel.get_absolute_url(), java_script_enabled=False)
+    page.click(".zone.liver .chip")
+    type_roll(page, "14")
+    page.check("[value=counter]")
+    page.click(".zone.head .chip")
+    type_roll(page, "17")
+    expect(page.locator("#latest")).to_contain_text("2 × strength 4 + margin 3 = 11")
+
+
+def test_in_italian_from_a_paste_to_a_wound_and_a_copied_verdict(visit, master):
+    CharacterFactory(name="Livia")
+    nicolo = CharacterFactory(name="Nicolò D'Urso", strength=4, health=34)
+    page = visit(master, "/encounters/paste/", host=PLAIN_HTTP_HOST, locale="it-IT")
+    assert page.evaluate("navigator.clipboard") is None
+    page.fill("[name=text]", (DATA / "samples" / "transcripts" / "brackets.txt").read_text())
+    for submit in ("main .primary", "[value=save]", "[value=apply]"):
+        page.click(submit)
+    page.click("#tools a[href$=verdict]")
+    expect(page.locator("#post .copied")).to_contain_text("Copiato")
+    page.goto(nicolo.get_absolute_url())
+    expect(page.locator(".wounds")).to_contain_text("Fegato −10")
+    page.goto("/encounters/paste/")
+    page.focus("[name=text]")
+    page.keyboard.press("ControlOrMeta+V")
+    assert "[b]Nicolò D'Urso[/b] · Fegato" in page.input_value("[name=text]")
+
+
+def test_copying_marks_where_the_next_copy_starts(visit, master, duel):
+    page = visit(master, play_all(master, duel, Move("pass")).get_absolute_url())
+    with page.expect_response("**/copied/"):
+        press(page, "New since my last copy")
+    page.keyboard.press("Escape")
+    press(page, "New since my last copy")
+    expect(page.locator("#post")).to_contain_text("No move has been made since")

@@ -1,0 +1,104 @@
+import os
+
+import pytest
+from django.core.cache import caches
+from django.test import Client
+from django.utils import translation
+from hypothesis import HealthCheck, settings
+
+from tests import factories
+from tests.fights import start_brawl, start_duel
+
+# Playwright keeps an event loop in the thread, which Django takes for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker("database")
+
+
+@pytest.fixture(autouse=True)
+def _fresh_process_state():
+    yield
+    translation.deactivate()
+    for cache in caches.all():
+        cache.clear()
+
+
+@pytest.fixture
+def admin(db):
+    return factories.UserFactory(username="boss", role="admin")
+
+
+@pytest.fixture
+def master(db):
+    return factories.UserFactory(username="gm", role="master")
+
+
+@pytest.fixture
+def player(db):
+    return factories.UserFactory(username="plays_red")
+
+
+@pytest.fixture
+def opponent(db):
+    return factories.UserFactory(username="plays_blue")
+
+
+@pytest.fixture
+def bystander(db):
+    return factories.UserFactory(username="watches")
+
+
+@pytest.fixture
+def red(player):
+    return factories.CharacterFactory(name="Red", strength=3, health=30, player=player)
+
+
+@pytest.fixture
+def blue(opponent):
+    return factories.CharacterFactory(name="Blue", strength=4, health=34, player=opponent)
+
+
+@pytest.fixture
+def headhunters(db):
+    return factories.FirmFactory(name="Headhunters", members=1000)
+
+
+@pytest.fixture
+def naughty(db):
+    return factories.FirmFactory(name="Naught Forty", members=500)
+
+
+@pytest.fixture
+def duel(master, red, blue):
+    return start_duel(master, red, blue)
+
+
+@pytest.fixture
+def brawl(master, headhunters, naughty):
+    return start_brawl(master, headhunters, naughty)
+
+
+@pytest.fixture
+def as_(db):
+    def signed_in(user, **headers):
+        client = Client(headers=headers)
+        if user:
+            client.force_login(user, "combat.access.RoleBackend")
+        return client
+
+    return signed_in

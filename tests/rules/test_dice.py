@@ -1,0 +1,74 @@
+import hashlib
+import hmac
+
+import pytest
+
+from combat.rules import dice, fightfile, verify
+from combat.rules.moves import Dice, Move
+from combat.rules.refusal import Refusal
+from tests.fights import pure_brawl, pure_duel
+
+SECRET = bytes(range(32)).hex()
+
+
+def test_faces_follow_the_published_formula():
+    digests = [hmac.new(bytes(range(32)), f"7:{k}".encode(), hashlib.sha256).hexdigest() for k in range(3)]
+    assert list(dice.faces(SECRET, 7, Dice(3, 100))) == [1 + int(digest, 16) % 100 for digest in digests]
+    assert dice.seal_of(SECRET) == hashlib.sha256(bytes(range(32))).hexdigest()
+
+
+def sealed(fight, *moves):
+    for move in moves:
+        fight.play(dice.roll(SECRET, fight.next_number, fight.state, move) if move.rolled else move)
+    return fightfile.write(fight) | {"seal": dice.seal_of(SECRET), "secret": SECRET}
+
+
+@pytest.fixture
+def document():
+    return sealed(
+        pure_duel(),
+        Move("adjust", field="melee", by=2),
+        Move("attack", rolled=True, modifier=-1),
+        Move("defend", defence="dodge", rolled=True),
+        Move("undo"),
+        Move("defend", defence="parry", total=30),
+    )
+
+
+def test_a_total_is_the_face_the_present_skill_and_the_modifier(document):
+    attack = document["moves"][1]
+    assert attack["total"] == attack["dice"][0] + 8 - 1
+    assert len(verify.verify(document).steps) == 5
+
+
+@pytest.mark.parametrize("number", [2, 3], ids=["standing", "struck"])
+@pytest.mark.parametrize("key", ["dice", "total"])
+def test_a_changed_roll_is_named(document, number, key):
+    move = document["moves"][number - 1]
+    move[key] = [move["dice"][0] % 10 + 1] if key == "dice" else move["total"] + 1
+    with pytest.raises(Refusal) as refusal:
+        verify.verify(document)
+    assert refusal.value.number == number
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"secret": "f" * 64}, "doesn't match"),
+        ({"secret": None}, "isn't out yet"),
+        ({"secret": "xyz"}, "64 lower-case"),
+        ({"seal": None}, "no seal"),
+    ],
+)
+def test_the_secret_must_fit_the_seal(document, change, cause):
+    with pytest.raises(Refusal, match=cause):
+        verify.verify(document | change)
+
+
+def test_order_matters_only_in_the_initiative():
+    document = sealed(pure_brawl(bonus=20), Move("initiative", rolled=True), Move("attack", rolled=True))
+    document["moves"][1]["dice"].reverse()
+    verify.verify(document)
+    document["moves"][0]["dice"].reverse()
+    with pytest.raises(Refusal, match="the seal fixed"):
+        verify.verify(document)

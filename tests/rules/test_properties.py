@@ -1,0 +1,81 @@
+import json
+import random
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from combat.rules import fightfile, recovery
+from combat.rules.moves import Move
+from combat.rules.refusal import Refusal
+from tests.strategies import due_move, fights, json_values
+
+
+@given(fights())
+@settings(max_examples=200)
+def test_men_and_health_never_go_negative(fight):
+    assert all(min(step.after.remaining + step.after.lost) >= 0 for step in fight.steps)
+
+
+@given(fights(["brawl"]))
+def test_every_man_is_standing_or_downed(fight):
+    for side in (0, 1):
+        moves = (step.move for step in fight.standing)
+        adjusted = sum(move.by for move in moves if move.field == "members" and move.side == side)
+        assert fight.state.remaining[side] + fight.state.lost[side] == fight.start.remaining[side] + adjusted
+
+
+@given(fights(), st.integers())
+def test_undo_restores_the_state(fight, seed):
+    before = fight.state
+    if before.due:
+        fight.play(due_move(before, random.Random(seed)))
+        fight.play(Move("undo"))
+    assert fight.state == before
+    while fight.standing:
+        fight.play(Move("undo"))
+    assert fight.state == fight.start
+
+
+@given(fights())
+def test_a_fight_file_reads_back_as_the_same_fight(fight):
+    again = fightfile.read(fightfile.load(json.dumps(fightfile.write(fight)).encode()))
+    assert again.state == fight.state
+    assert [step.move for step in again.steps] == [step.move for step in fight.steps]
+
+
+@given(fights(["duel"]))
+@settings(max_examples=200)
+def test_proposed_wounds_add_up_to_the_health_lost(fight):
+    for side in (0, 1):
+        wounds = recovery.propose_wounds(fight, side)
+        assert sum(wound.health for wound in wounds) == fight.state.lost[side]
+        assert all(wound.health >= 0 for wound in wounds)
+
+
+def _places(value):
+    for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+        yield value, key
+        if isinstance(inner, dict | list):
+            yield from _places(inner)
+
+
+def _outcome(data):
+    try:
+        return fightfile.summary(fightfile.read(fightfile.load(data)).state)
+    except Refusal as refusal:
+        return str(refusal)
+
+
+@given(fights(), st.integers(0), json_values)
+@settings(max_examples=300)
+def test_any_value_anywhere_in_a_file_gives_a_result_or_a_clear_error(fight, place, value):
+    document = fightfile.write(fight)
+    places = list(_places(document))
+    holder, key = places[place % len(places)]
+    holder[key] = value
+    assert _outcome(json.dumps(document).encode())
+
+
+@given(st.binary(max_size=200))
+def test_any_bytes_give_a_clear_error(data):
+    assert isinstance(_outcome(data), str)

@@ -1,0 +1,221 @@
+"""Every URL and method against every role. A new URL fails here until it is listed."""
+
+import re
+from types import SimpleNamespace
+
+import pytest
+from django.contrib.contenttypes.models import ContentType
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+
+from accounts import invitations
+from combat.models import Encounter, Site
+from combat.rules.moves import Move
+from combat.services import challenges
+from tests.factories import CharacterFactory, FirmFactory, WoundFactory
+from tests.fights import KNOCKOUT, RECOVERY, play_all, settle, start_duel
+
+ROLES = ["visitor", "bystander", "opponent", "player", "master", "admin"]
+EVERYONE, MEMBERS, MASTERS, ADMINS = set(ROLES), set(ROLES[1:]), {"master", "admin"}, {"admin"}
+FIGHTERS = {"player", "opponent"} | MASTERS
+NOBODY = set()
+
+# name: (arguments, who may GET, who may POST). In `duel` it is the player's turn.
+ROUTES = {
+    **dict.fromkeys(
+        [
+            "home",
+            "encounters",
+            "characters",
+            "firms",
+            "ward",
+            "ward_post",
+            "season",
+            "season_post",
+            "rulebook",
+        ],
+        ("", EVERYONE, NOBODY),
+    ),
+    **dict.fromkeys(
+        ["encounter", "poll", "fight_file", "check_dice", "odds", "encounter_post"],
+        ("duel", EVERYONE, NOBODY),
+    ),
+    **dict.fromkeys(["character", "character_post"], ("character", EVERYONE, NOBODY)),
+    **dict.fromkeys(["firm", "firm_post"], ("firm", EVERYONE, NOBODY)),
+    "at_move": ("duel move", EVERYONE, NOBODY),
+    "mark_copied": ("duel", NOBODY, MEMBERS),
+    "move": ("duel", NOBODY, {"player"} | MASTERS),
+    **dict.fromkeys(["end", "call_master"], ("duel", FIGHTERS, FIGHTERS)),
+    **dict.fromkeys(["adjust", "undo", "hand_over"], ("duel", MASTERS, MASTERS)),
+    "undo_to": ("duel move", MASTERS, MASTERS),
+    "answer_call": ("duel", NOBODY, MASTERS),
+    "review": ("finished", MASTERS, MASTERS),
+    "take_back": ("closed", MASTERS, MASTERS),
+    "edit_draft": ("draft", MASTERS, MASTERS),
+    "start_draft": ("draft", NOBODY, MASTERS),
+    "accept": ("challenge", NOBODY, {"opponent"}),
+    "discard": ("challenge", NOBODY, FIGHTERS),
+    "new": ("kind", MASTERS, MASTERS),
+    "new_side": ("kind move", MASTERS, NOBODY),
+    "new_odds": ("kind", NOBODY, MASTERS),
+    **dict.fromkeys(["challenge", "paste", "profile", "change_password"], ("", MEMBERS, MEMBERS)),
+    **dict.fromkeys(["upload", "house_rules", "people"], ("", MASTERS, MASTERS)),
+    **dict.fromkeys(["admit", "add_wound", "status"], ("character", MASTERS, MASTERS)),
+    **dict.fromkeys(["discharge", "heal"], ("character", NOBODY, MASTERS)),
+    "edit_wound": ("wound", MASTERS, MASTERS),
+    "suggest": ("model", MEMBERS, NOBODY),
+    "settings": ("", ADMINS, ADMINS),
+    "backup": ("", NOBODY, ADMINS),
+    "reset_link": ("user", NOBODY, MASTERS),
+    "withdraw_invitation": ("move", NOBODY, MASTERS),
+    **dict.fromkeys(["sign_in", "admin:login"], ("", EVERYONE, EVERYONE)),
+    **dict.fromkeys(["sign_out", "set_language"], ("", NOBODY, EVERYONE)),
+    "use_link": ("token", EVERYONE, EVERYONE),
+    "healthz": ("", EVERYONE, NOBODY),
+}
+OPEN_TO_STRANGERS = {"sign_in", "admin:login", "sign_out", "set_language", "use_link", "healthz"}
+
+
+def admin_pages(model, key, may_view, may_change, may_delete=None):
+    return {
+        f"admin:{model}_changelist": ("", may_view, may_view),
+        f"admin:{model}_add": ("", may_change, may_change),
+        f"admin:{model}_change": (key, may_view, may_change),
+        f"admin:{model}_history": (key, may_view, may_view),
+        f"admin:{model}_delete": (key, *[may_change if may_delete is None else may_delete] * 2),
+    }
+
+
+ROUTES |= {
+    **dict.fromkeys(["admin:index", "admin:password_change"], ("", MASTERS, MASTERS)),
+    **dict.fromkeys(["admin:password_change_done", "admin:jsi18n"], ("", MASTERS, NOBODY)),
+    "admin:logout": ("", NOBODY, MASTERS),
+    "admin:autocomplete": ("", MASTERS, NOBODY),
+    "admin:app_list": ("app", MASTERS, MASTERS),
+    "admin:view_on_site": ("content_type character", MASTERS, MASTERS),
+    **admin_pages("accounts_user", "user", ADMINS, ADMINS, NOBODY),
+    "admin:auth_user_password_change": ("user", ADMINS, ADMINS),
+    **admin_pages("combat_firm", "firm", MASTERS, ADMINS),
+    **admin_pages("combat_character", "character", MASTERS, MASTERS),
+    **admin_pages("combat_wound", "wound", MASTERS, MASTERS),
+    **admin_pages("combat_encounter", "duel", MASTERS, NOBODY),
+    "admin:combat_firm_simple_history": ("firm firm_version", MASTERS, NOBODY),
+    "admin:combat_character_simple_history": ("character character_version", MASTERS, NOBODY),
+    "admin:combat_wound_simple_history": ("wound wound_version", MASTERS, NOBODY),
+    "admin:combat_firm_import": ("", ADMINS, ADMINS),
+    "admin:combat_character_import": ("", MASTERS, MASTERS),
+    **dict.fromkeys(["admin:combat_firm_export", "admin:combat_character_export"], ("", MASTERS, MASTERS)),
+}
+
+
+def names(patterns, prefix=""):
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from names(pattern.url_patterns, f"{pattern.namespace}:" if pattern.namespace else prefix)
+        elif pattern.name or not prefix:  # the admin's unnamed routes only redirect
+            yield f"{prefix}{pattern.name}"
+
+
+def test_every_url_is_listed():
+    assert set(names(get_resolver().url_patterns)) == set(ROUTES)
+
+
+@pytest.fixture
+def world(as_, admin, master, player, opponent, bystander, red, blue):
+    def knockout():
+        return play_all(master, start_duel(master, red, CharacterFactory(health=34)), *KNOCKOUT, RECOVERY)
+
+    firm, character, wound = FirmFactory(), CharacterFactory(), WoundFactory()
+    rows = {
+        "duel": play_all(master, start_duel(master, red, blue), Move("pass"), Move("pass")),
+        "finished": knockout(),
+        "closed": settle(master, knockout()),
+        "draft": start_duel(master, red, blue, draft=True, title="Ambush"),
+        "challenge": challenges.challenge(player, red, blue),
+        **{"firm": firm, "character": character, "wound": wound, "user": bystander},
+        "content_type": ContentType.objects.get_for_model(character),
+    }
+    rows |= {f"{name}_version": rows[name].history.first() for name in ("firm", "character", "wound")}
+    keys = {name: row.pk for name, row in rows.items()} | {
+        "move": 1,
+        "kind": "duel",
+        "model": "firm",
+        "app": "combat",
+    }
+    keys["token"] = invitations.invite(master, 1).split("/")[-2]
+    users = dict(zip(ROLES, [None, bystander, opponent, player, master, admin], strict=True))
+    return SimpleNamespace(keys=keys, users=users, client=lambda role: as_(users[role]))
+
+
+def gets_through(world, role, method, name, arguments):
+    url = reverse(name, args=[world.keys[key] for key in arguments.split()])
+    if name == "admin:autocomplete":
+        url += "?app_label=combat&model_name=wound&field_name=character"
+    with transaction.atomic():
+        data = "after=2&action=roll" if method == "POST" else ""
+        response = world.client(role).generic(method, url, data, "application/x-www-form-urlencoded")
+        transaction.set_rollback(True)
+    if name == "admin:logout" and role not in MASTERS:
+        return False  # sent on to the admin's front door
+    turned_away = re.search(r"(sign-in|login)/\?next=", response.get("Location", ""))
+    return response.status_code not in (401, 403, 404, 405) and not turned_away
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_role_reaches_just_what_it_may(world, role):
+    wrong = []
+    for name, (arguments, may_get, may_post) in ROUTES.items():
+        methods = {"GET": may_get, "POST": may_post}
+        if not name.startswith("admin:") and name not in (
+            "sign_in",
+            "change_password",
+        ):  # Django's own take any method
+            methods |= {"HEAD": may_get, "PUT": NOBODY, "PATCH": NOBODY, "DELETE": NOBODY}
+        for method, allowed in methods.items():
+            if gets_through(world, role, method, name, arguments) != (role in allowed):
+                wrong.append(f"{method} {name}")
+    assert wrong == []
+
+
+def test_a_members_only_site_shows_visitors_nothing(world):
+    Site.change(members_only=True)
+    reached = {
+        name
+        for name, (arguments, *_) in ROUTES.items()
+        for method in ("GET", "POST")
+        if gets_through(world, "visitor", method, name, arguments)
+    }
+    assert reached == OPEN_TO_STRANGERS
+
+
+@pytest.mark.parametrize("role", ["visitor", "bystander", "opponent", "player"])
+def test_a_draft_is_hidden_on_every_route(world, role, red):
+    for name, (arguments, *_) in ROUTES.items():
+        if key := re.match("duel|finished|closed|draft|challenge", arguments):
+            for method in ("GET", "POST"):
+                assert not gets_through(world, role, method, name, arguments.replace(key[0], "draft")), name
+    client, draft = world.client(role), Encounter.objects.get(stage="draft")
+    assert client.get(f"/encounters/{draft.pk}/poll/?revision={draft.revision}").status_code == 404
+    for url in (
+        "/",
+        "/encounters/",
+        "/encounters/?stage=draft",
+        "/encounters/?q=amb",
+        red.get_absolute_url(),
+    ):
+        assert "Ambush" not in client.get(url).text
+    assert "Ambush" in world.client("master").get("/encounters/").text
+
+
+def test_no_page_holds_the_secret_of_an_open_encounter(world):
+    client = world.client("admin")
+    secrets = list(Encounter.objects.exclude(stage="closed").values_list("secret", flat=True))
+    for name, (arguments, may_get, _) in ROUTES.items():
+        if may_get:
+            page = client.get(
+                reverse(name, args=[world.keys[key] for key in arguments.split()]), {"have": 0}
+            ).content
+            assert not any(secret.encode() in page for secret in secrets), name
+    assert client.get("/admin/combat/encounter/", {"secret__startswith": secrets[0][0]}).status_code == 400
+    closed = Encounter.objects.get(stage="closed")
+    assert client.get(f"/encounters/{closed.pk}/fight.json").json()["secret"] == closed.secret

@@ -1,0 +1,126 @@
+import pytest
+
+from combat.rules.moves import Move
+from tests.fights import KNOCKOUT, WORKED_BRAWL, fresh, play_all
+from tests.pages import HTMX, form_with, submit, text_of
+
+
+def step(client, encounter, headers=None, **changes):
+    url = encounter.get_absolute_url()
+    return client.post(f"{url}move/", form_with(client.get(url), "move") | changes, headers=headers)
+
+
+def test_the_worked_brawl_without_javascript(as_, master, brawl):
+    client = as_(master)
+    for typed in ("8 3", "88, 56 e 42", "84-73-42", "'D100' : 45, 36", "99 23"):
+        assert step(client, brawl, typed=typed).status_code == 302
+    page = text_of(client.get(brawl.get_absolute_url()))
+    assert "583 − 13 = 570" in page
+    assert "296 − 54 = 242" in page
+
+
+def test_a_step_says_who_rolls_what_and_why(client, master, brawl):
+    page = text_of(client.get(play_all(master, brawl, *WORKED_BRAWL[:3]).get_absolute_url()))
+    assert (
+        "Naught Forty counter-attack with 2d100. The 296 men of Naught Forty make 2 whole units of 100."
+        in page
+    )
+
+
+@pytest.mark.parametrize("headers", [None, HTMX])
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"typed": "88 56"}, "Dice needed: 3"),
+        ({"typed": "88 56 420"}, "can't show 420"),
+        ({"typed": "88 56 42", "move": "defend"}, "out of turn"),
+        ({"typed": "88 56 42", "action": "roll"}, "You have typed a roll"),
+    ],
+)
+def test_a_wrong_roll_is_explained_kept_and_not_stored(as_, master, brawl, headers, changes, cause):
+    response = step(
+        as_(master), play_all(master, brawl, WORKED_BRAWL[0]), headers, narration="Up!", **changes
+    )
+    form = form_with(response, "move")
+    assert (response.status_code, form["typed"], form["narration"]) == (422, changes["typed"], "Up!")
+    assert cause in text_of(response)
+    assert 'id="id_typed_error"' in response.text
+    assert fresh(brawl).move_count == 1
+
+
+def test_a_stale_tab_is_told_and_shown_the_present(as_, master, brawl):
+    play_all(master, brawl, *WORKED_BRAWL[:3])
+    response = step(as_(master), brawl, HTMX, after=2, typed="1 2 3", narration="Mine")
+    assert (response.status_code, fresh(brawl).move_count) == (409, 3)
+    for expected in ("already moved on", "You had typed: 1 2 3", "583", "Mine"):
+        assert expected in text_of(response)
+
+
+def test_a_modifier_needs_a_reason_and_joins_the_total(as_, master, duel):
+    client = as_(master)
+    assert "needs a reason" in text_of(step(client, duel, typed="07", modifier=2))
+    step(client, duel, typed="07", modifier=2, reason="from behind")
+    assert "total 7 + 2 = 9" in text_of(client.get(duel.get_absolute_url()))
+
+
+def test_undoing_back_offers_each_struck_roll_again(as_, master, duel):
+    client = as_(master)
+    play_all(master, duel, Move("attack", zone="head", rolled=True), Move("defend", defence="dodge", total=1))
+    total = fresh(duel).fight().steps[0].move.total
+    submit(client, f"/encounters/{duel.pk}/undo/1/", "reason", reason="wrong zone")
+    page = text_of(client.get(duel.get_absolute_url()))
+    assert f"Use {total} again" in page
+    assert "Move 1 was struck by gm in move 4: wrong zone" in page
+    step(client, duel, action="again", zone="left_leg")
+    step(client, duel, action="again")
+    attack, defence = (each.move for each in fresh(duel).fight().standing)
+    assert (attack.zone, attack.total, attack.rolled, defence.defence, defence.total) == (
+        "left_leg",
+        total,
+        False,
+        "dodge",
+        1,
+    )
+
+
+def test_adjusting_and_ending(as_, master, brawl):
+    client, url = as_(master), brawl.get_absolute_url()
+    adjustment = {"side": 1, "field": "members", "reason": "arrests"}
+    assert "must stay from 0" in text_of(submit(client, f"{url}adjust/", "by", by=-301, **adjustment))
+    submit(client, f"{url}adjust/", "by", by=-50, **adjustment)
+    assert "already moved on" in text_of(submit(client, f"{url}adjust/", "by", by=-50, after=0, **adjustment))
+    assert "Say why" in text_of(submit(client, f"{url}end/", "reason", ending="stop"))
+    submit(client, f"{url}end/", "reason", ending="yield1")
+    assert (fresh(brawl).sides[1].remaining, fresh(brawl).winner) == (250, 0)
+
+
+def test_only_the_player_who_is_due_gets_the_form(as_, player, opponent, duel):
+    mine, theirs = (as_(user).get(duel.get_absolute_url()).text for user in (player, opponent))
+    assert ('value="roll"' in mine, 'name="typed"' in mine, 'value="roll"' in theirs) == (True, False, False)
+    assert step(as_(player), duel, typed="20").status_code == 403
+
+
+def test_each_player_rolls_their_own_recovery_in_either_order(as_, master, player, opponent, duel):
+    play_all(master, duel, Move("adjust", field="health", by=-1), *KNOCKOUT)
+    assert step(as_(opponent), duel, action="roll", side=0).status_code == 403
+    for user in (opponent, player):
+        step(as_(user), duel, action="roll")
+    assert [each.side for each in fresh(duel).fight().steps[-2:]] == [1, 0]
+
+
+def test_a_poll_with_nothing_new_is_one_query(client, duel, django_assert_num_queries):
+    with django_assert_num_queries(1):
+        assert client.get(f"/encounters/{duel.pk}/poll/?revision={duel.revision}&have=0").status_code == 204
+
+
+def test_a_poll_sends_only_the_turns_that_changed(client, master, duel):
+    play_all(master, duel, *KNOCKOUT[:4])
+    html = client.get(f"/encounters/{duel.pk}/poll/?revision=0&have=3").text
+    assert ('id="turn-1"' in html, 'id="turn-3"' in html) == (False, True)
+
+
+def test_cached_parts_keep_languages_and_roles_apart(as_, master, duel):
+    url = play_all(master, duel, *KNOCKOUT[:2]).get_absolute_url()
+    assert "Undo back to here" in as_(master).get(url).text
+    assert "Undo back to here" not in as_(None).get(url).text
+    assert "Turn 1" not in as_(None, accept_language="it").get(url).text
