@@ -9,7 +9,7 @@ from itertools import pairwise
 from ...rules.text import check_size, tidy
 
 _IS_HTML = re.compile(r"<(?:html|body|div|table|br|span)\b|</p>|chat_row_", re.I)
-_TAG = re.compile(r"<(/?)([a-z!][^\s<>/]*)([^<>]*)>", re.I)
+_TAG = re.compile(r"<(/?)([a-z!][^\s<>/]*+)([^<>]*+)>", re.I)
 _ROW_CLASS = re.compile(r"chat_row_(\w)", re.I)
 _BLOCKS = {"br", "div", "li", "p", "tr", "h1", "h2", "h3", "h4"}
 _UNSHOWN = {"script", "style", "title"}

@@ -1,0 +1,117 @@
+"""A crowd watching fights while they are played."""
+
+import gzip
+import json
+import os
+import re
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from http.client import HTTPException
+from pathlib import Path
+
+from harness import Client, Reply, Site
+
+WATCHERS, POLL_EVERY, MOVES_A_SECOND, SECONDS = 500, 3, 10, 60
+FIGHTS = 20
+SIGNED_IN_EVERY = 5  # one watcher in so many is a member
+HTMX = {"HX-Request": "true", "Accept-Encoding": "gzip"}
+
+
+def move_form(after: int) -> dict[str, object]:
+    return {"after": after, "have": after, "action": "roll", "defence": "dodge", "zone": "torso"}
+
+
+def poll_query(reply: Reply) -> str:
+    page = (gzip.decompress(reply.body) if reply.headers["Content-Encoding"] else reply.body).decode()
+    return "&".join(map("=".join, re.findall(r'name="(revision|have)" value="(\d+)"', page)))
+
+
+def memory(group: int) -> float:
+    """Resident megabytes of every process of the server, counting shared pages in each. Linux only."""
+    total = 0
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            fields = stat.read_text().rpartition(")")[2].split()
+            total += int(fields[21]) * os.sysconf("SC_PAGE_SIZE") if int(fields[2]) == group else 0
+    return total / 1e6
+
+
+@dataclass
+class Load:
+    site: Site
+    polls: list[float] = field(default_factory=list)
+    moves: list[float] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    peak_memory: float = 0.0
+    lost: int = 0
+    began: float = 0.0
+
+    def run(self, urls: list[str], opening_moves: int, master: Client, member: Client) -> None:
+        queries = {url: poll_query(Client(self.site.port).request(url)) for url in urls}
+        jobs: list[Callable[[], object]] = [self._watch_memory]
+        for n in range(WATCHERS):
+            client, url = (
+                Client(self.site.port, None if n % SIGNED_IN_EVERY else member.cookies),
+                urls[n // 25 % FIGHTS],
+            )
+            # Spread over the interval, so that each fight's watchers don't all ask at once.
+            jobs.append(
+                partial(self._watch, client, url, queries[url], n * 37 % WATCHERS / WATCHERS * POLL_EVERY)
+            )
+        for n, url in enumerate(urls):
+            jobs.append(
+                partial(
+                    self._play, Client(self.site.port, master.cookies), url, opening_moves, n / MOVES_A_SECOND
+                )
+            )
+        threading.stack_size(256 * 1024)
+        self.began = time.monotonic() + 1
+        with ThreadPoolExecutor(len(jobs)) as pool:
+            for future in [pool.submit(job) for job in jobs]:
+                future.result()
+        stored = sum(
+            len(json.loads(Client(self.site.port).request(f"{url}fight.json").body)["moves"]) for url in urls
+        )
+        self.lost = len(self.moves) + opening_moves * len(urls) - stored
+
+    def _ticks(self, offset: float, every: float) -> Iterator[float]:
+        """The moments at which requests are due. Timing from these counts any queueing against the server."""
+        for tick in range(int(SECONDS / every)):
+            due = self.began + offset + tick * every
+            time.sleep(max(due - time.monotonic(), 0))
+            yield due
+
+    def _send(self, client: Client, url: str, form: dict[str, object] | None) -> Reply | None:
+        try:
+            reply = client.request(url, form, HTMX)
+        except (OSError, HTTPException) as error:
+            self.errors.append(repr(error))
+            client.connection.close()
+            return None
+        if reply.status not in (200, 204):
+            self.errors.append(f"{reply.status} for {url}")
+            return None
+        return reply
+
+    def _watch(self, client: Client, url: str, query: str, offset: float) -> None:
+        for due in self._ticks(offset, POLL_EVERY):
+            if reply := self._send(client, f"{url}poll/?{query}", None):
+                self.polls.append(time.monotonic() - due)
+                query = poll_query(reply) or query
+
+    def _play(self, client: Client, url: str, after: int, offset: float) -> None:
+        for due in self._ticks(offset, FIGHTS / MOVES_A_SECOND):
+            if self._send(client, f"{url}move/", move_form(after)):
+                self.moves.append(time.monotonic() - due)
+                after += 1
+
+    def _watch_memory(self) -> None:
+        for _ in self._ticks(0, 1):
+            self.peak_memory = max(
+                self.peak_memory, memory(self.site.process.pid if self.site.process else 0)
+            )

@@ -1,0 +1,147 @@
+"""The site that the benchmark measures: two years of fights, written in bulk for speed."""
+
+import json
+import random
+from datetime import datetime, timedelta
+from itertools import cycle
+from typing import Any
+
+from django.db import connection, transaction
+from django.http import HttpResponse
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import path
+from django.utils import timezone
+
+from accounts.models import User
+from combat import models
+from combat.rules import dice, duel, fightfile, recovery
+from combat.rules.fight import Fight, winner
+from combat.rules.moves import Move
+from combat.services import aftermath, records, setup
+from hooligans.urls import urlpatterns as site_urls
+
+urlpatterns = [*site_urls, path("empty/", lambda request: HttpResponse(status=204))]
+
+PASSWORD = "benchmark"
+DUELLIST = {"strength": 3, "health": 30, "melee": 6, "agility": 5, "resistance": 5}
+SPAN = timedelta(days=730)
+rng = random.Random(1)
+
+
+def played(kind: str, limit: int, side: dict[str, int]) -> Fight:
+    fight = fightfile.read({"format": 1, "kind": kind, "sides": [{"name": "Side", **side}] * 2})
+    secret = rng.randbytes(32).hex()
+    while (due := fight.state.due) and len(fight.steps) < limit:
+        move = Move(
+            due.move, side=due.side or 0, zone=rng.choice(duel.ZONES), defence="parry", author="master"
+        )
+        fight.play(dice.roll(secret, fight.next_number, fight.state, move))
+    return fight
+
+
+@transaction.atomic
+def build(scale: int) -> None:
+    """Prints the addresses of the pages to measure."""
+    master = User.objects.create_user("master", password=PASSWORD, role="master")
+    players = User.objects.bulk_create(
+        User(username=f"player{n}", password=master.password) for n in range(200 * scale)
+    )
+    firms = [models.Firm.objects.create(name=f"Firm {n}", members=50_000) for n in range(50 * scale)]
+    characters = [
+        models.Character.objects.create(name=f"Character {n}", firm=firm, player=player, **DUELLIST)
+        for n, firm, player in zip(range(500 * scale), cycle(firms), cycle(players))
+    ]
+    # Of every 50 fights one is open, one awaits a master and the rest are applied.
+    shapes = [(kind, side) for kind, side in (("brawl", {"members": 200}), ("duel", DUELLIST))]
+    whole, begun = ([[played(k, limit, side) for _ in range(20)] for k, side in shapes] for limit in (200, 4))
+    total = 2000 * scale
+    for n in range(total):
+        stage, is_duel = {0: "open", 25: "awaiting"}.get(n % 50, "closed"), n // 50 % 2 == 1
+        sheets: list[Any] = characters if is_duel else firms
+        fight = (begun if stage == "open" else whole)[is_duel][n % 19]
+        _store(master, fight, rng.sample(sheets, 2), stage, timezone.now() - SPAN * (total - n) / total)
+    fights = models.Encounter.objects.order_by("pk")
+    pages = {
+        "a closed log": fights.filter(stage="closed")[0].get_absolute_url(),
+        "an open fight": fights.filter(stage="open", kind="duel")[0].get_absolute_url(),
+        "the review": fights.filter(stage="awaiting", kind="duel")[0].get_absolute_url() + "review/",
+        "a firm": _like_any_other(firms[0], master),
+        "a character": _like_any_other(characters[0], master),
+    }
+    print(json.dumps(pages))
+
+
+def _like_any_other(sheet: Any, master: User) -> str:
+    """Gives the sheet that is measured a full list of fights on both sites."""
+    kind, side = ("brawl", {"members": 200}) if isinstance(sheet, models.Firm) else ("duel", DUELLIST)
+    for rival in type(sheet).objects.order_by("pk")[1:11]:
+        _store(master, played(kind, 200, side), [sheet, rival], "closed", timezone.now() - SPAN)
+    return str(sheet.get_absolute_url())
+
+
+def _store(master: User, fight: Fight, sheets: list[Any], stage: str, date: datetime) -> None:
+    state, document = fight.state, fightfile.write(fight)
+    title = " v ".join(sheet.name for sheet in sheets)
+    encounter = models.Encounter.objects.create(
+        **{"kind": state.kind, "title": title, "search_text": title.lower(), "rules": document["rules"]},
+        **{"created_by": master, "date": date, "last_move_at": date, "stage": stage, "winner": winner(state)},
+        move_count=len(fight.steps),
+        result="applied" if stage == "closed" else "unsettled",
+    )
+    link = "firm" if state.kind == "brawl" else "character"
+    for side, sheet in enumerate(sheets):
+        start = document["sides"][side] | {"name": sheet.name}
+        figures = {
+            "remaining": state.remaining[side],
+            "lost": state.lost[side],
+            "unsettled": stage != "closed",
+        }
+        encounter.fighters.create(
+            side=side, name=sheet.name, colour="red", sheet=start, **{link: sheet}, **figures
+        )
+        if stage == "closed":
+            _settle(encounter, fight, side, sheet)
+    moves = enumerate(document["moves"], 1)
+    models.Move.objects.bulk_create(
+        models.Move(encounter=encounter, number=n, data=m, author=master) for n, m in moves
+    )
+
+
+def _settle(encounter: models.Encounter, fight: Fight, side: int, sheet: Any) -> None:
+    if isinstance(fight.state, duel.Duel):
+        days = aftermath.proposed_verdict(fight.state, side)
+        for each in recovery.propose_wounds(fight, side):
+            fields = {"encounter": encounter, "character": sheet, "zone": each.zone, "health": each.health}
+            aftermath.wound(encounter.date, days.recovery_days, days.hospital_days, **fields).save()
+        return
+    for group in aftermath.casualties(
+        sheet, encounter.date, resting=fight.state.lost[side], hospital=0, gone=0
+    ):
+        group.encounter = encounter
+        group.save()
+
+
+def long_duel(moves: int) -> str:
+    """An open duel of this many moves, between two who are hard to knock out."""
+    master, tough = User.objects.get(username="master"), DUELLIST | {"strength": 0, "health": 1000}
+    encounter = setup.create(
+        master, setup.Plan("duel", [setup.Side({"name": name, **tough}) for name in "AB"])
+    )
+    records.append_moves(encounter, played("duel", moves, tough), master)
+    return encounter.get_absolute_url()
+
+
+def count_queries(requests: list[tuple[str, dict[str, Any] | None, bool]]) -> list[int]:
+    """For each address, form and whether to sign in. A page is counted on its second load, as it is timed."""
+    counts = []
+    for url, form, signed_in in requests:
+        client = Client(headers={"Host": "localhost"} | ({"HX-Request": "true"} if form else {}))
+        if signed_in:
+            client.force_login(User.objects.get(username="master"), "combat.access.RoleBackend")
+        if not form:
+            client.get(url)
+        with CaptureQueriesContext(connection) as queries:
+            client.post(url, form) if form else client.get(url)
+        counts.append(len(queries))
+    return counts
