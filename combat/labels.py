@@ -1,6 +1,6 @@
 """The rulebook's words for the codes that the rules use."""
 
-from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext, gettext_noop, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from .rules.refusal import IllegalMove, Refusal
@@ -23,7 +23,7 @@ NUMBERS = {
     "agility": _("Agility"),
     "resistance": _("Resistance"),
 }
-COLUMNS = {**NUMBERS, "firm": _("Firm"), "club": _("Club")}
+COLUMNS = {**NUMBERS, "name": _("Name"), "firm": _("Firm"), "club": _("Club")}
 ZONES = {
     "head": _("Head"),
     "throat": _("Throat"),
@@ -83,6 +83,17 @@ COLOURS = {
     "purple": _("Purple"),
     "black": _("Black and white"),
 }
+
+
+# Reasons that the app gives by itself. They are stored in English and shown in each reader's language.
+HEALED = gettext_noop("Healed by a master")
+DISCHARGED = gettext_noop("Discharged by a master")
+IMPORTED = gettext_noop("Roster import")
+LOG_ENDS = gettext_noop("The chat log ends here.")
+
+
+def reason(text: str) -> str:
+    return gettext(text) if text in (HEALED, DISCHARGED, IMPORTED, LOG_ENDS) else text
 
 
 def severity(code: str) -> str:

@@ -66,7 +66,7 @@ def season(kind: str, since: datetime | None = None, before: datetime | None = N
 
 
 @lru_cache(maxsize=4)
-def _season(token: UUID, kind: str, since: datetime | None, before: datetime | None) -> Season:
+def _season(token: UUID | None, kind: str, since: datetime | None, before: datetime | None) -> Season:
     fighters = Fighter.objects.filter(encounter__result=Result.APPLIED, encounter__kind=kind)
     if since:
         fighters = fighters.filter(encounter__date__gte=since)

@@ -4,7 +4,9 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
+from .. import labels
 from ..models import Encounter, Move
 
 
@@ -21,8 +23,19 @@ class ReadOnly:
 
 class MoveInline(ReadOnly, admin.TabularInline[Move, Encounter]):
     model = Move
-    fields = ["number", "data", "author", "created_at"]
+    fields = readonly_fields = ("number", "kind", "details", "author", "created_at")
     ordering = ["number"]
+
+    @admin.display(description=_("move"))
+    def kind(self, move: Move) -> str:
+        return str(labels.MOVES[move.data["move"]])
+
+    @admin.display(description=_("details"))
+    def details(self, move: Move) -> str:
+        """Under the fight file's names."""
+        return " · ".join(
+            f"{key} {value}" for key, value in move.data.items() if key not in ("move", "author", "at")
+        )
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).select_related("author")

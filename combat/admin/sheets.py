@@ -65,8 +65,10 @@ class SheetAdmin(RosterAdmin, HistoryAdmin):
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
         return super().get_search_results(request, queryset, text.fold(search_term))
 
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return super().has_delete_permission(request, obj) and not (obj and obj.has_history())
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        advice = _("%(name)s has a history. Retire this sheet instead of deleting it.")
+        kept = [advice % {"name": sheet.name} for sheet in objs if sheet.has_history()]
+        return ([], {}, set(), kept) if kept else super().get_deleted_objects(objs, request)
 
     @admin.action(description=_("Retire the selected sheets"), permissions=["change"])
     def retire(self, request: HttpRequest, sheets: Any) -> None:

@@ -48,7 +48,10 @@ def _changes(records: Iterable[Any], describe: Any) -> Iterator[Change]:
         for record in versions:
             if what := describe(record, _differences(previous, record) if previous else ""):
                 yield Change(
-                    record.history_date, str(record.history_user or ""), what, record.history_change_reason
+                    record.history_date,
+                    str(record.history_user or ""),
+                    what,
+                    labels.reason(record.history_change_reason),
                 )
             previous = record
 

@@ -73,6 +73,9 @@ class Markup:
 class BBCode(Markup):
     defuse = re.compile(rf"{_MENTION}|{_SMILEY}|(?<=\[)")
 
+    def write(self, lines: Iterable[Line]) -> str:
+        return super().write(lines).replace("[/quote]\n[quote]", "\n")  # one box for a whole narration
+
     def bold(self, text: str) -> str:
         return f"[b]{text}[/b]"
 

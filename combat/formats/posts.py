@@ -22,12 +22,13 @@ def match_report(encounter: Encounter, state: State, steps: Sequence[Step], url:
         [plain(_("Turn %(number)s") % {"number": turn.number}, "heading"), *_entries(turn)]
         for turn in log.turns(steps)
     ]
-    return [_heading(encounter), *turns, [*_standing(state), *_footer(encounter, url)]]
+    end_is_told = any(state.ended in step.events and not step.struck_by for step in steps)
+    standing = [line for line in _standing(state) if line.kind != "result" or not end_is_told]
+    return [_heading(encounter), *turns, [*standing, *_footer(encounter, url)]]
 
 
 def verdict_post(encounter: Encounter, fight: Fight, url: str) -> Blocks:
-    ruling = encounter.rulings.select_related("author").order_by("pk").last()
-    told = verdict.tell(ruling) if ruling else [say(_("No master has settled this fight yet."))]
+    told = next(iter(verdict.newest_first(encounter)), [say(_("No master has settled this fight yet."))])
     return [_heading(encounter), list(_standing(fight.state)), told, list(_footer(encounter, url))]
 
 

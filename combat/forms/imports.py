@@ -1,12 +1,12 @@
 """Pasting a chat log and answering its questions, and uploading a file."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from .. import labels
+from ..formats.names import nearest
 from ..formats.transcript import rows, sheets
 from ..formats.transcript.fighters import Transcript
 from ..formats.transcript.reading import USES, Reading
@@ -15,7 +15,7 @@ from ..models import Character, Site
 from ..rules import duel, limits, text
 from ..rules.moves import SIDES, Move
 from ..rules.refusal import Refusal
-from ..services import setup
+from ..services import imports, setup
 from .fields import SheetField, number_field, refusals_on
 from .interventions import ending_move, endings, set_choices
 from .setup import DatedSceneForm
@@ -68,14 +68,15 @@ class PasteForm(forms.Form):
                 raise Refusal("Paste the log or upload it, but not both.")
             log = text.decode(data["file"] or (data["text"] or "").encode(errors="replace"))
             backwards = data["order"] == "newest" if data["order"] else None
-            self.site = Site.load()
+            self.site, self.without = Site.load(), cast(Any, self.data).getlist("without")
             self.transcript = sheets.open_transcript(
-                log, self.site, sheets.sheet_names(), backwards=backwards
+                log, self.site, sheets.sheet_names(), backwards=backwards, without=self.without
             )
 
-    def carried(self) -> dict[str, str]:
+    def carried(self) -> dict[str, Any]:
         """The log for the next page to post back, so that it is never stored. Whispers are already gone."""
         return {
+            "without": self.without,
             "text": rows.as_text(self.transcript.rows),
             "order": "newest" if self.transcript.backwards else "oldest",
         }
@@ -101,6 +102,9 @@ class FighterForm(forms.Form):
     def given(self) -> dict[str, Any]:
         values = self.cleaned_data if self.is_bound else self.initial
         return {key: value for key, value in values.items() if value is not None}
+
+    def suggestion(self) -> str | None:
+        return nearest(self.name, sheets.sheet_names())
 
     @property
     def known(self) -> bool:
@@ -167,7 +171,7 @@ class ReadingForms:
         ending = (self.confirm.is_bound and self.confirm.cleaned_data.get("ending")) or "stop"
         if ending == "open":
             return None
-        return ending_move(ending, reason=gettext("The chat log ends here.") if ending == "stop" else "")
+        return ending_move(ending, reason=labels.LOG_ENDS if ending == "stop" else "")
 
     def is_valid(self) -> bool:
         return (
@@ -179,5 +183,8 @@ class ReadingForms:
     def plan(self) -> setup.Plan:
         return setup.Plan("duel", self.sides, rules=self.rules, **self.confirm.scene())
 
-    def moves(self) -> list[Move]:
-        return [step.move for step in self.reading.fight.steps] if self.reading else []
+    def pasted(self) -> imports.Paste:
+        assert self.reading
+        guessed = Reading(self.transcript, [side.sheet for side in self.sides], self.rules)
+        moves = [step.move for step in self.reading.fight.steps]
+        return imports.Paste(moves, self.transcript.fingerprint(), self.reading.notes(guessed))

@@ -29,7 +29,8 @@ class PrognosisForm(forms.Form):
     def __init__(self, data: Any, verdict: house.RecoveryRow, prefix: str | None = None) -> None:
         super().__init__(data, initial=asdict(verdict), prefix=prefix)
         set_choices(
-            self.fields["severity"], ({verdict.severity: verdict.severity} | labels.SEVERITIES).items()
+            self.fields["severity"],
+            (labels.SEVERITIES | {verdict.severity: labels.severity(verdict.severity)}).items(),
         )
 
     def clean(self) -> None:

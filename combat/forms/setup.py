@@ -75,7 +75,9 @@ class Setup:
             sides = [side_form.initial_of(fighter) for fighter in draft.sides]
         if chosen:
             details |= _given(chosen, "")
-            sides = [{"sheet": chosen.get(f"side{side}-sheet")} for side in SIDES]
+            # A chosen sheet brings its own numbers; a one-off keeps what was typed.
+            typed = [_given(chosen, f"side{side}-") for side in SIDES]
+            sides = [{"sheet": side["sheet"]} if "sheet" in side else side for side in typed]
         self.details = DetailsForm(data, initial=details)
         self.sides = [side_form(side, data, sides[side], self.parent) for side in SIDES]
         self.rules = RULES_FORMS[kind](draft.rules if draft else site.rules_for(kind), data)
@@ -88,6 +90,16 @@ class Setup:
         for side in self.sides if named and self.details.is_bound else []:
             side.require_name()
         return all(form.is_valid() for form in forms_)
+
+    def faults(self) -> list[str]:
+        """What is wrong, apart from what is merely not filled in yet."""
+        return [
+            " ".join([f"{form[name].label}:" if name in form.fields else "", *error.messages])
+            for form in (*self.sides, self.rules, self.details)
+            for name, errors in form.errors.as_data().items()
+            for error in errors
+            if error.code != "required"
+        ]
 
     def plan(self) -> setup.Plan:
         details = self.details.cleaned_data

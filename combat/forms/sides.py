@@ -114,7 +114,7 @@ class FirmSideForm(SideForm):
         men: int = self.numbers(("members",))["members"]
         if self.available is not None and men > self.available:
             template = _(
-                "%(name)s can bring at most %(available)s. The rest are out, or in a brawl that isn't settled."
+                "%(name)s can bring at most %(available)s. Men who are out, or in an unsettled brawl, can't come."
             )
             raise forms.ValidationError(template % {"name": self.sheet.name, "available": self.available})
         return men

@@ -31,6 +31,9 @@ class FightFilesCommand(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="+", metavar="FILE")
 
+    def label(self, name: str) -> dict[str, str]:
+        return {}
+
     def describe(self, fight: Fight) -> dict[str, Any]:
         raise NotImplementedError
 
@@ -42,6 +45,6 @@ class FightFilesCommand(BaseCommand):
             except Refusal as refusal:
                 line = {"illegal_move": refusal.number} if isinstance(refusal, IllegalMove) else {}
                 line["error"], failed = str(refusal), True
-            self.stdout.write(json.dumps(line, ensure_ascii=False))
+            self.stdout.write(json.dumps(line | self.label(name), ensure_ascii=False))
         if failed:
             sys.exit(1)

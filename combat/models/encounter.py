@@ -13,7 +13,7 @@ from .. import labels
 from ..rules import dice, fightfile, limits, text
 from ..rules.fight import RULES_VERSION, Fight, State
 
-TITLE = 210  # room for two names and "v"
+TITLE = 210  # room for two names and "vs"
 USER = settings.AUTH_USER_MODEL
 
 
@@ -72,6 +72,9 @@ class Encounter(models.Model):
     call_note = models.CharField(max_length=limits.REASON, blank=True)
     masters_involved = models.JSONField(default=list)  # [master, fighter] pairs of names
     fingerprint = models.CharField(max_length=64, blank=True, db_index=True)  # of a paste or an upload
+    paste_notes = models.JSONField(
+        default=dict
+    )  # lines of a chat log that were corrected, doubtful or unused
     search_text = models.TextField(blank=True)
 
     class Meta:

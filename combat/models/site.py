@@ -1,4 +1,3 @@
-import uuid
 from typing import Any
 
 from django.conf import settings
@@ -40,7 +39,7 @@ class Site(models.Model):
     odds_for_players = models.BooleanField(default=True)
 
     # Replaced whenever a result is applied or taken back; the season table is cached under it.
-    results_token = models.UUIDField(default=uuid.uuid4)
+    results_token = models.UUIDField(null=True)
 
     def __str__(self) -> str:
         return self.name

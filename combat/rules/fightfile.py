@@ -89,7 +89,8 @@ def _firm(data: Json) -> Firm:
 
 
 def _duellist(data: Json) -> Duellist:
-    health = whole(data, "health", 1, limits.STARTING_HEALTH)
+    # A sheet can be down to 0, which `duel.start` refuses with the fighter's name.
+    health = 0 if data.get("health") == 0 else whole(data, "health", 1, limits.STARTING_HEALTH)
     zones = {
         one_of({"wounded_zones": z}, "wounded_zones", duel.ZONES) for z in listed(data, "wounded_zones", [])
     }

@@ -2,7 +2,7 @@
 
 import hashlib
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -23,6 +23,13 @@ from ..rules.text import name_key, tidy
 from . import records, setup
 
 
+@dataclass(frozen=True)
+class Paste:
+    moves: list[Move]
+    fingerprint: str
+    notes: dict[str, list[str]]
+
+
 def twin_of(fingerprint: str, seal: str = "") -> Encounter | None:
     same = Q(fingerprint=fingerprint) | (Q(seal=seal) if seal else Q())
     return access.public_encounters().filter(same).first()
@@ -35,15 +42,20 @@ def _refuse_twin(fingerprint: str, seal: str = "") -> None:
 
 @transaction.atomic
 def from_transcript(
-    user: User, plan: setup.Plan, moves: list[Move], fingerprint: str, *, again: bool, roll_recovery: bool
+    user: User, plan: setup.Plan, paste: Paste, *, again: bool, roll_recovery: bool
 ) -> Encounter:
     Site.lock()
     if not again:
-        _refuse_twin(fingerprint)
-    encounter = Encounter(created_by=user, source=Encounter.Source.TRANSCRIPT, fingerprint=fingerprint)
+        _refuse_twin(paste.fingerprint)
+    encounter = Encounter(
+        created_by=user,
+        source=Encounter.Source.TRANSCRIPT,
+        fingerprint=paste.fingerprint,
+        paste_notes=paste.notes,
+    )
     setup.store(plan, encounter)
     stamp: dict[str, Any] = {"author": user.username, "at": timezone.now().isoformat(timespec="seconds")}
-    fight = Fight(encounter.start(), (replace(move, **stamp) for move in moves))
+    fight = Fight(encounter.start(), (replace(move, **stamp) for move in paste.moves))
     access.require(access.may_paste(user, finished=fight.state.ended is not None, rolling=roll_recovery))
     while roll_recovery and fight.state.ended and (due := fight.state.due):
         recovery = Move("recovery", side=due.side or 0, **stamp)

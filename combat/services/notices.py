@@ -25,6 +25,10 @@ def challenge(encounter: Encounter) -> None:
     )
 
 
+def called_off(encounter: Encounter) -> None:
+    _post(encounter, lambda: [say(_("That fight was declined or called off before it began."))], "/")
+
+
 def turn(encounter: Encounter, state: State) -> None:
     """Only where a player takes part: a master who runs both sides needs no reminders."""
 
@@ -46,20 +50,22 @@ def verdict(encounter: Encounter, ruling: Ruling) -> None:
     _post(encounter, lambda: rulings.tell(ruling))
 
 
-def _post(encounter: Encounter, lines: Callable[[], list[Line]]) -> None:
+def _post(encounter: Encounter, lines: Callable[[], list[Line]], path: str = "") -> None:
     def send() -> None:
         language = Site.load().post_language or translation.get_language()
         with translation.override(language), timezone.override(None):
-            text = _within_limit([plain(encounter.title, "heading"), *lines()], encounter)
+            text = _within_limit(
+                [plain(encounter.title, "heading"), *lines()], path or encounter.get_absolute_url()
+            )
         discord.post(settings.DISCORD_WEBHOOK, text)
 
     if settings.DISCORD_WEBHOOK:
         transaction.on_commit(send, robust=True)
 
 
-def _within_limit(lines: list[Line], encounter: Encounter) -> str:
+def _within_limit(lines: list[Line], path: str) -> str:
     markup = Markdown()
-    link = markup.link(absolute(encounter.get_absolute_url()))
+    link = markup.link(absolute(path))
     kept: list[str] = []
     for line in map(markup.line, lines):
         if length("\n".join([*kept, line, "…", link])) > discord.LONGEST:

@@ -10,6 +10,7 @@ from simple_history.utils import bulk_create_with_history, bulk_update_with_hist
 
 from accounts.models import User
 
+from .. import labels
 from ..formats.names import nearest
 from ..formats.roster.columns import FIELDS
 from ..formats.roster.reader import Roster
@@ -65,7 +66,7 @@ def _firm(roster: Roster, number: int, firms: dict[str, Firm]) -> Firm | None:
     name = roster.rows[number]["firm"]
     if name and name_key(name) not in firms:
         cause = _("No firm is named %(name)s.") % {"name": name}
-        if len(roster.errors) < MOST_SUGGESTIONS and (
+        if len(roster.faults) < MOST_SUGGESTIONS and (
             close := nearest(name, map(str, firms.values()), cutoff=0)
         ):
             cause += " " + _("Did you mean %(name)s?") % {"name": close}
@@ -87,7 +88,7 @@ def store(roster: Roster, user: User | None = None) -> Changes:
             setattr(sheet, key, new)
             fields.add(key)
     model = MODELS[roster.kind]
-    options = {"batch_size": 200, "default_user": user, "default_change_reason": _("Roster import")}
+    options = {"batch_size": 200, "default_user": user, "default_change_reason": labels.IMPORTED}
     bulk_create_with_history(changes.added, model, **options)
     if fields:
         bulk_update_with_history(

@@ -8,7 +8,6 @@ from typing import Any
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from accounts.models import User
 
@@ -87,6 +86,8 @@ def discard(user: User, pk: int) -> None:
         access.require(access.may_discard(user, encounter))
         if encounter.started:
             raise records.Stale("This fight has already started.")
+        if encounter.stage == Stage.CHALLENGE:
+            notices.called_off(encounter)
         encounter.delete()
 
 
@@ -119,7 +120,7 @@ def store(plan: Plan, encounter: Encounter) -> Encounter:
     document = fightfile.write(Fight(state))
     first, second = (side.name for side in state.sides)
     encounter.kind, encounter.rules, encounter.parent = plan.kind, document["rules"], plan.parent
-    encounter.title = plan.title or _("%(first)s v %(second)s") % {"first": first, "second": second}
+    encounter.title = plan.title or f"{first} vs {second}"  # reads the same in all three languages
     encounter.place = plan.place
     encounter.date, encounter.date_is_fixed = plan.date or timezone.now(), plan.date is not None
     encounter.odds_for_players = (
@@ -194,7 +195,7 @@ def _check_men(firm: Firm, men: int) -> None:
         raise Refusal("%(name)s is out of play.", name=firm.name)
     if men > (available := firm.muster().available):
         raise Refusal(
-            "%(name)s can bring at most %(available)s. The rest are out, or in a brawl that isn't settled.",
+            "%(name)s can bring at most %(available)s. Men who are out, or in an unsettled brawl, can't come.",
             name=firm.name,
             available=available,
         )

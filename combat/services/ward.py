@@ -3,27 +3,32 @@
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import F, Max, Q, QuerySet
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from accounts.models import User
 
-from .. import access
+from .. import access, labels
 from ..models import Character, Wound
 
 
 def patients() -> QuerySet[Character]:
-    """Those in hospital first, each group in the order that it will leave."""
+    """Those in hospital first, in the order that they will leave."""
     now = timezone.now()
+    # Starting from the open wounds keeps this quick on a site with years of healed ones.
+    own = Wound.objects.open().filter(character=OuterRef("pk"))
+    stays = own.filter(hospital_until__gt=now).order_by("-hospital_until").values("hospital_until")
     return (
         Character.objects.active()
-        .filter(wounds__recovers_at__gt=now)
-        .annotate(
-            discharge=Max("wounds__hospital_until", filter=Q(wounds__hospital_until__gt=now)),
-            recovery=Max("wounds__recovers_at"),
-        )
-        .order_by(F("discharge").asc(nulls_last=True), "recovery", "pk")
+        .filter(pk__in=Wound.objects.open().values("character"))
+        .annotate(discharge=Subquery(stays[:1]))
+        .order_by(F("discharge").asc(nulls_last=True), "folded_name")
     )
+
+
+def leaving_by(moment: datetime) -> QuerySet[Character]:
+    soon = Wound.objects.filter(hospital_until__range=(timezone.now(), moment)).values("character")
+    return patients().filter(pk__in=soon, discharge__lte=moment)
 
 
 @transaction.atomic
@@ -48,7 +53,7 @@ def discharge(master: User, character: Character) -> None:
     now = timezone.now()
     for wound in _open_wounds(master, character).filter(hospital_until__gt=now):
         _end_stay(wound, now)
-        wound.save_as(master)
+        wound.save_as(master, labels.DISCHARGED)
 
 
 @transaction.atomic
@@ -59,7 +64,7 @@ def heal(master: User, character: Character, only: int | None = None) -> None:
     for wound in wounds if only is None else wounds.filter(pk=only):
         wound.recovers_at, wound.inflicted_at = now, min(wound.inflicted_at, now)
         wound.hospital_until = wound.hospital_until and min(wound.hospital_until, now)
-        wound.save_as(master)
+        wound.save_as(master, labels.HEALED)
 
 
 def _end_stay(wound: Wound, moment: datetime) -> None:

@@ -75,6 +75,11 @@ def percent(chance: float) -> str:
 
 
 @register.filter
+def average(mean: float) -> str:
+    return number_format(round(mean, 2), 1 if round(mean * 100) % 10 == 0 else 2)
+
+
+@register.filter
 def rough_percent(chance: float) -> str:
     """A simulated chance, which can't show that something is certain."""
     whole = round(chance * 100)

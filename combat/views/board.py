@@ -103,15 +103,12 @@ class Board:
         return self._shared("latest", self._latest)
 
     def _latest(self) -> dict[str, Any]:
-        rulings = (
-            self.encounter.rulings.select_related("author").order_by("pk") if self.encounter.closed else []
-        )
         last = self.fight.steps[-1] if self.fight.steps else None
         return {
             "entries": list(map(log.Entry, log.last_exchange(self.fight))),
             "newest": last and log.Entry(self.fight.steps[(last.strikes or last.number) - 1]),
             "call": log.call(self.fight.state),
-            "rulings": list(map(verdict.tell, rulings)),
+            "rulings": verdict.newest_first(self.encounter),
         }
 
     def chart(self) -> SafeString:

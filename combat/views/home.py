@@ -27,7 +27,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if isinstance(user := request.user, User):
         context |= {"lists": _lists(Todo(user)), "own": Condition.of(list(user.characters.all()))}
     if access.is_master(user):
-        leaving = ward.patients().filter(discharge__lte=timezone.now() + LEAVING_SOON)  # type: ignore[misc]
+        leaving = ward.leaving_by(timezone.now() + LEAVING_SOON)
         context |= {
             "leaving": leaving[:SHOWN],
             "no_sheets": not (Firm.objects.exists() or Character.objects.exists()),

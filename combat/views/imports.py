@@ -39,9 +39,7 @@ def _reading(request: HttpRequest, pasted: PasteForm) -> HttpResponse:
     if action == "save" and forms.is_valid():
         choices = {key: forms.confirm.cleaned_data.get(key, False) for key in ("again", "roll_recovery")}
         with refusals_on(forms.confirm):
-            encounter = imports.from_transcript(
-                user, forms.plan(), forms.moves(), transcript.fingerprint(), **choices
-            )
+            encounter = imports.from_transcript(user, forms.plan(), forms.pasted(), **choices)
             return _saved(request, encounter)
     strays = transcript.strays()
     context = {

@@ -50,6 +50,9 @@ def _intervene(
 @access.allow(access.is_master, FORM)
 def adjust(request: HttpRequest, pk: int) -> HttpResponse:
     master, encounter = access.user_of(request), access.encounter_or_404(request.user, pk, started=True)
+    if request.method == "GET" and getattr(encounter.fight().state.due, "move", "") == "defend":
+        messages.info(request, _("Nothing can be adjusted while an attack waits for its defence."))
+        return redirect(encounter)
     form = forms.AdjustForm(encounter, submitted(request))
     return _intervene(
         request,

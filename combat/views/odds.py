@@ -36,7 +36,7 @@ def of_encounter(request: HttpRequest, pk: int) -> HttpResponse:
 def of_setup(request: HttpRequest, kind: str) -> HttpResponse:
     forms = Setup(kind, request.POST, parent=parent_brawl(request))
     if not forms.is_valid(named=False):
-        return _show(request, {"incomplete": True})
+        return _show(request, {"incomplete": True, "faults": forms.faults()})
     try:
         state = forms.plan().start(forms.site)
     except Refusal as refusal:

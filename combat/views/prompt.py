@@ -12,7 +12,8 @@ from ..forms.step import StepForm
 from ..rules import brawl, duel
 from ..rules.brawl import Brawl
 from ..rules.fight import State
-from ..rules.odds.defences import risk
+from ..rules.moves import Move
+from ..rules.odds.defences import Risk, risk
 
 BRAWL_STEPS = [_("Initiative"), _("Attack"), _("Defence"), _("Comparison"), _("Damage"), _("Counter-attack")]
 DUEL_STEPS = [_("Attack"), _("Defence"), _("Damage"), _("Recovery")]
@@ -92,7 +93,21 @@ class Prompt:
                 "skill": labels.NUMBERS[skill],
                 "value": state.sides[self.side or 0].skills[skill],
                 "meaning": RISKS[code],
-                "risk": risk(state, state.attack, code) if self.show_odds else None,
+                "risks": _risks(state, state.attack, code) if self.show_odds else {},
             }
             for code, skill in duel.DEFENCE_SKILL.items()
         ]
+
+
+def _risks(state: duel.Duel, attack: Move, defence: str) -> dict[str, Risk]:
+    """By the CSS class that shows it. What a counter deals depends on where and how it is aimed."""
+    if defence != "counter":
+        return {"": risk(state, attack, defence)}
+    normal = next(
+        (zone for zone in duel.ZONES if not state.sides[state.attacker].is_sensitive(zone)), "torso"
+    )
+    return {
+        "if-normal": risk(state, attack, defence, normal),
+        "if-sensitive": risk(state, attack, defence),
+        "if-harmless": risk(state, attack, defence, blow="debilitating"),
+    }

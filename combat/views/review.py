@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from .. import access
+from ..formats.narration import verdict
 from ..formats.narration.log import Entry
 from ..forms.fields import refusals_on
 from ..forms.review import Review, RulingForm, TakeBackForm
@@ -58,6 +59,7 @@ def _review(request: HttpRequest, encounter: Encounter) -> HttpResponse:
         "owed": board.step_context()["prompts"],
         "unrolled": encounter.closed and board.fight.state.ended and board.fight.state.due,
         "recoveries": [Entry(step) for step in board.fight.standing if step.move.kind == "recovery"],
+        "rulings": verdict.newest_first(encounter),
         "failed": action == "apply",
     }
     return render(request, "review/page.html", context)

@@ -96,7 +96,9 @@ def challenge(request: HttpRequest) -> HttpResponse:
     else:
         intro = _("You have no character who could fight here. Ask a master for an invitation link to one.")
     back = parent.get_absolute_url() if parent else "/"
-    return form_page(request, form, _("Challenge to a duel"), _("Send the challenge"), back, intro=intro)
+    return form_page(
+        request, form, _("Challenge to a duel"), _("Send the challenge"), back, intro=intro, kicker=parent
+    )
 
 
 @access.allow(access.is_signed_in, POST)

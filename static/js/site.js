@@ -81,13 +81,15 @@ document.addEventListener("htmx:afterSettle", (event) => {
 function bringIntoView() {
   const covered = byId("score").getBoundingClientRect().height;
   if (byId("latest").getBoundingClientRect().top < covered) byId("latest").scrollIntoView();
-  byId("step").querySelector(".roll, h2")?.scrollIntoView({ block: "nearest" });
+  const step = byId("step");
+  const next = step.querySelector(step.querySelector("fieldset") ? "legend" : "form") || step;
+  next.scrollIntoView({ block: "nearest" });
 }
 
 document.addEventListener("htmx:afterRequest", (event) => {
   const { status } = event.detail.xhr;
   const { elt } = event.detail.requestConfig;
-  if (isPoll(event) && status === 404) location.assign("/");
+  if (isPoll(event) && status === 404) location.assign("/?gone");
   const wanted = elt.matches("#step form, a");
   if (wanted) byId("trouble").hidden = Boolean(event.detail.successful);
 });
@@ -111,6 +113,19 @@ function showPost() {
   if (!byId("post-dialog").open) byId("post-dialog").showModal();
   copy(byId("post").querySelector("[data-copy]"));
 }
+
+// The answer to a first click can arrive before the second, and put another button under the pointer.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("#encounter :is(button, a)")) event.preventDefault();
+});
+
+// On the review page, the men who rest are whoever isn't in hospital or gone.
+document.addEventListener("input", (event) => {
+  const groups = event.target.closest("[data-downed]");
+  if (!groups || !/-(hospital|gone)$/.test(event.target.name)) return;
+  const field = (name) => groups.querySelector(`[name$="-${name}"]`);
+  field("resting").value = Math.max(groups.dataset.downed - field("hospital").value - field("gone").value, 0);
+});
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-copy], [data-catch-up]");

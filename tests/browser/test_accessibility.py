@@ -45,7 +45,7 @@ def test_axe_finds_nothing_serious_and_nothing_overflows(visit, scheme, viewport
     ]
     urls += [
         fights[title]
-        for title in ("The rulebook's brawl", "Livia v Nicolò D'Urso", "Zé Martelo v Mags Doyle")
+        for title in ("The rulebook's brawl", "Livia vs Nicolò D'Urso", "Zé Martelo vs Mags Doyle")
     ]
     urls += [attack.get_absolute_url(), attack.get_absolute_url() + "adjust/"]
     urls += [fights["Old scores"] + page for page in ("", "dice/", "moves/2/", "post/")]

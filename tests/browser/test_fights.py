@@ -125,7 +125,25 @@ def test_a_double_click_makes_one_move(visit, master, brawl):
         "() => { const roll = document.querySelector('[value=roll]'); roll.click(); roll.click(); }"
     )
     at_move(page, 1)
+    # The second half of a slower double click, landing on whatever is now under the pointer.
+    page.get_by_role("button", name="Roll to the end").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    at_move(page, 1)
     assert fresh(brawl).move_count == 1
+
+
+def test_the_counters_card_follows_the_zone_and_blow(visit, master, duel):
+    page = visit(master, play_all(master, duel, Move("attack", total=7)).get_absolute_url())
+    page.check("[value=counter]")
+    dealt = page.locator(".option:has([value=counter]) .risks span:visible", has_text="dealt")
+    for choice, mean in (
+        (".zone.torso .chip", "8.1"),
+        (".zone.head .chip", "10.9"),
+        ("[value=debilitating]", "0.0"),
+    ):
+        page.click(choice)
+        expect(dealt).to_contain_text(mean)
 
 
 def test_a_duel_without_javascript(visit, master, duel):

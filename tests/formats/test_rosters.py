@@ -156,7 +156,7 @@ REFUSED = {
     "most 10,000 rows": ods(GRID, repeated=900_000),
     "damaged": xlsx(GRID)[:-40],
     "No header": b"a,b\n1,2\n",
-    "no column for “health”": b"name,strength\nA,1\n",
+    "no column for “Health”": b"name,strength\nA,1\n",
 }
 
 

@@ -127,6 +127,10 @@ def test_the_command_names_what_it_cannot_find(command, text, cause):
         ("golpe permanente no baço", "spleen", "permanent"),
         ("shoves him in the chest", "torso", "debilitating"),
         ("with his right hand he punches Bob's left arm", "left_arm", "lethal"),
+        ("un pugno alla bocca dello stomaco", "torso", "lethal"),
+        ("dá um murro na boca do estômago", "torso", "lethal"),
+        ("a testa bassa gli tira un pugno", None, "lethal"),
+        ("una ginocchiata al basso ventre", "groin", "lethal"),
         ("cara mia, ora vedrai", None, None),
     ],
 )
@@ -143,6 +147,7 @@ OPENING = [f"{A} un pugno alla testa", roll(A, "Corpo a corpo", 9)]
         ("para il colpo", [], ["parry"], False),
         ("parte para o contragolpe no fígado", [], ["counter"], False),
         ("invece di parare contrattacca alla gola", [], ["counter"], False),
+        ("non riesce a contrattaccare, si copre", [], ["parry"], True),
         ("sbuffa", [], ["parry"], True),
         ("contrattacca alla gola", [B], ["parry", "attack"], True),
         ("para", [A], ["parry", "pass", "attack"], False),
@@ -256,3 +261,11 @@ def test_any_text_gives_a_reading_or_a_clear_error(text):
         assert len(reading.read_rolls) >= 2
     once = rows.read_rows(text)
     assert rows.read_rows(rows.as_text(once)) == once
+
+
+@pytest.mark.parametrize(
+    ("known", "name"), [(["=Zé", "Zé Martelo"], "Zé"), (["Zé", "Ze"], "Zé"), (["ZE"], "ZE")]
+)
+def test_a_name_matches_a_sheet_loosely_but_never_the_wrong_one(known, name):
+    log = f"{roll('[Força 3, 30PV]Zé', 'Corpo a corpo', 9)}\n{roll(B, 'Agilità', 9)}"
+    assert sheets.open_transcript(log, Site(), known).names[0] == name

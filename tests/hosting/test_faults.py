@@ -153,7 +153,7 @@ def test_killing_the_server_loses_no_acknowledged_move_and_half_applies_nothing(
     assert 0 < len(acknowledged) <= len(moves(site.master(), url)) <= len(acknowledged) + 1
     code = """
 from combat.models import Encounter
-fights = Encounter.objects.filter(title="Dummy v Nicolò D'Urso").order_by("pk")
+fights = Encounter.objects.filter(title="Dummy vs Nicolò D'Urso").order_by("pk")
 print(*[f"{e.stage}:{e.wounds.count()}:{e.rulings.count()}" for e in fights])
 """
     outcomes = site.python(code).split()

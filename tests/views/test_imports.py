@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -39,7 +40,7 @@ def test_a_players_paste_waits_in_the_masters_queue_with_typed_rolls(as_, master
     save(client, reading, roll_recovery="on")
     duel = Encounter.objects.get()
     assert (duel.stage, any(step.move.rolled for step in duel.fight().steps)) == ("awaiting", False)
-    assert "Fights to settle Livia v Nicolò D'Urso" in text_of(as_(master).get("/"))
+    assert "Fights to settle Livia vs Nicolò D'Urso" in text_of(as_(master).get("/"))
 
 
 def test_any_move_can_be_corrected(as_, master, nicolo):
@@ -133,3 +134,21 @@ def test_a_roster_is_previewed_in_the_admin_before_it_is_stored(as_, admin, mast
     as_(admin).post("/admin/combat/firm/import/", form_with(page, "confirmed"))
     assert list(Firm.objects.values_list("members", flat=True)) == [1200, 50]
     assert headhunters.history.first().history_user == admin
+
+
+def test_the_master_sees_what_a_player_changed_left_in_doubt_or_left_out(as_, master, player, nicolo):
+    log = LOG.replace("allo stomaco", "") + "Oste lancia 1d20: Risultato 12"
+    save(as_(player), as_(player).post(PASTE, {"text": log}), **{"roll0-total": 16})
+    page = text_of(as_(master).get(f"/encounters/{Encounter.objects.get().pk}/review/"))
+    changed, doubtful, unused = re.split("These left a doubt|Lines that look like rolls", page)
+    assert ("plays_red changed" in changed, "risultato 14" in changed) == (True, True)
+    assert ("risultato 9" in doubtful, "Oste lancia" in unused) == (True, True)
+
+
+def test_a_bystander_taken_for_a_fighter_can_be_left_out(as_, master, nicolo):
+    log = LOG + "[Forza 1, 20PS]Oste usa Corpo a corpo ed ottiene come risultato 3\n" * 12
+    client = as_(master)
+    reading = client.post(PASTE, {"text": log})
+    assert "Oste isn't fighting" in text_of(reading)
+    save(client, client.post(PASTE, form_with(reading, "order") | {"without": "Oste"}))
+    assert [side.name for side in Encounter.objects.get().sides] == ["Livia", "Nicolò D'Urso"]

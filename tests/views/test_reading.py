@@ -151,7 +151,10 @@ def test_query_counts_stay_flat_as_the_site_grows(as_, master, red, headhunters,
 
 def test_a_sheet_with_a_history_is_retired_and_not_deleted(as_, admin, duel, red):
     client = as_(admin)
-    assert client.post(f"/admin/combat/character/{red.pk}/delete/", {"post": "yes"}).status_code == 403
+    assert (
+        "Retire this sheet instead"
+        in client.post(f"/admin/combat/character/{red.pk}/delete/", {"post": "yes"}).text
+    )
     for action in ("delete_selected", "retire"):
         client.post("/admin/combat/character/", {"action": action, "_selected_action": red.pk, "post": "yes"})
     assert Character.objects.get(pk=red.pk).out_of_play == "retired"

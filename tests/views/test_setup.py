@@ -26,7 +26,7 @@ def test_a_brawl_against_a_one_off_with_todays_attributes_and_its_own_rules(as_,
     set_up(as_(master), "brawl", **BRAWL, **more)
     brawl = Encounter.objects.get()
     home, away = brawl.sides
-    assert (brawl.title, brawl.date.date(), brawl.stage) == ("Headhunters v Locals", last_week, "open")
+    assert (brawl.title, brawl.date.date(), brawl.stage) == ("Headhunters vs Locals", last_week, "open")
     assert (brawl.rules["rout_percent"], brawl.rules["initiative_edge"]) == (50, 2)
     assert (home.sheet["drunkenness"], home.presences.get().character, away.firm) == (4, terry, None)
 
@@ -165,3 +165,14 @@ def test_a_duel_inside_a_brawl_links_both_ways(
 def test_the_odds_of_a_brawl_that_has_just_ended(as_, master, brawl):
     play_all(master, brawl, Move("adjust", side=1, field="members", by=-300))
     assert "The fight is over" in as_(master).get(f"/encounters/{brawl.pk}/odds/").text
+
+
+def test_a_fighter_with_no_health_left_is_refused_by_name(as_, master, red, blue):
+    WoundFactory(character=blue, health=99)
+    assert "Blue can't start a duel with 0 health" in text_of(set_up(as_(master), "duel", **DUEL))
+
+
+def test_loading_a_sheet_keeps_the_one_off_that_was_typed(as_, master, red):
+    typed = {"side0-sheet": "Red", "side1-name": "Bouncer", "side1-strength": "7"}
+    form = form_with(as_(master).post("/encounters/new/duel/", typed | {"load": ""}), "title")
+    assert {key: form[key] for key in typed} == typed

@@ -109,6 +109,8 @@ def _blow(blow: duel.BlowLanded, before: Duel) -> Iterator[Line]:
     yield say(
         _("Health of %(name)s: %(sum)s."), name=target, sum=reduced(before.remaining[blow.target], blow.taken)
     )
+    if blow.taken < blow.damage:
+        yield say(_("Health stops at 0."))
     if blow.blow == "permanent":
         yield say(_("The wound is permanent if a master confirms it."))
 

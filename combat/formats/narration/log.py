@@ -123,7 +123,7 @@ def ending(ended: Ended, state: State, reason: str = "") -> Line:
 def _tell(event: object, step: Step) -> Iterator[Line]:
     move, before = step.move, step.before
     if isinstance(event, Ended):
-        yield ending(event, before, move.reason)
+        yield ending(event, before, labels.reason(move.reason))
         if event.how == "yield" and move.reason:
             yield say(_("Reason: %(reason)s"), reason=move.reason)
     elif isinstance(event, Adjusted):

@@ -8,8 +8,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from ... import labels
-from ...models import Result, Ruling
+from ...models import Encounter, Result, Ruling
 from .lines import Line, day, plain, say, strong
+
+
+def newest_first(encounter: Encounter) -> list[list[Line]]:
+    rulings = encounter.rulings.select_related("author").order_by("-pk")
+    return [tell(ruling) for ruling in rulings] if encounter.closed else []
 
 
 def tell(ruling: Ruling) -> list[Line]:

@@ -33,7 +33,7 @@ _WORDS = {
     "drunkenness": "embriaguez, embriagues, ubriachezza",
     "club": "clube, squadra",
     "strength": "força, forza",
-    "health": "ps, ps máximos, ps massimi, hp, saúde, salute, "
+    "health": "ps, ps máximos, ps massimi, hp, pv, vida, saúde, salute, "
     "pontos de saúde, punti salute, maximum health, saúde máxima, salute massima",
     "melee": "corpo a corpo",
     "agility": "agilidade, agilità",

@@ -6,6 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from openpyxl.utils import get_column_letter
 
+from ... import labels
 from ...labels import explain
 from ...rules import limits
 from ...rules.refusal import Refusal
@@ -22,8 +23,12 @@ class Roster:
     header: list[str]
     places: dict[str, int]  # a field's column
     rows: dict[int, dict[str, Any]] = field(default_factory=dict)  # by row number; no key for a blank number
-    errors: list[str] = field(default_factory=list)
+    faults: list[tuple[int, int, str]] = field(default_factory=list)
     other_sheets: list[str] = field(default_factory=list)
+
+    @property
+    def errors(self) -> list[str]:
+        return [text for _row, _place, text in sorted(self.faults)]
 
     def ignored_columns(self) -> list[str]:
         return [
@@ -33,7 +38,7 @@ class Roster:
     def fault(self, row: int, place: int, cause: str) -> None:
         column = self.header[place] if place < len(self.header) and self.header[place] else None
         values = {"row": row, "column": column or get_column_letter(min(place + 1, 18_278)), "cause": cause}
-        self.errors.append(_("Row %(row)s, column %(column)s: %(cause)s") % values)
+        self.faults.append((row, place, _("Row %(row)s, column %(column)s: %(cause)s") % values))
 
 
 def read(data: bytes, wanted: str | None = None) -> Roster:
@@ -83,7 +88,9 @@ def _read_header(kind: str, number: int, header: list[str]) -> Roster:
     for name in columns.REQUIRED[kind]:
         if name not in roster.places:
             raise Refusal(
-                "Row %(row)s is the header, but it has no column for “%(field)s”.", row=number, field=name
+                "Row %(row)s is the header, but it has no column for “%(field)s”.",
+                row=number,
+                field=labels.COLUMNS[name],
             )
     return roster
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from ...rules.text import fold
+from ...rules.text import fold, name_key
 from .rows import Row
 from .words import SKILLS
 
@@ -20,7 +20,7 @@ _ROLL = re.compile(
 )
 _BRACKET = re.compile(
     r"\[ ?(?:forza|for[cç]a|strength) ?:? ?(\d{1,6}) ?[,;/-]? ?"
-    r"(?:(?:ps|hp) ?:? ?)?(\d{1,6})(?:/\d{1,6})? ?(?:ps|hp)? ?\]",
+    r"(?:(?:ps|pv|hp) ?:? ?)?(\d{1,6})(?:/\d{1,6})? ?(?:ps|pv|hp)? ?\]",
     re.I,
 )
 _LIKE_A_ROLL = re.compile(
@@ -34,7 +34,6 @@ _COMMENTARY = re.compile(
 )
 _SENTENCE_END = re.compile(r"[.!?…»”\",>)] ")
 _TAGGED = re.compile(r"([^\[\]:]{1,60}?) ?(?:\[[^\[\]]{0,80}\] ?(:)?|(:))")
-_NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +72,7 @@ Item = Prose | Roll | Bracket | Stray
 
 def key(name: str) -> str:
     """Looser than a sheet's name key: chats also lose accents, or type them as apostrophes."""
-    return _NOT_A_LETTER.sub("", fold(name)) or name
+    return fold(name).replace("'", "").replace(" ", "").rstrip(".,:;!?") or name
 
 
 class Chat:
@@ -85,7 +84,8 @@ class Chat:
         self.skills = {
             key(word): skill for skill, words in (*SKILLS.items(), *skill_names.items()) for word in words
         }
-        self.names = {key(name): name for name in sheet_names}
+        self._sheets = {name_key(name): name for name in sheet_names}
+        self.names = {key(name): name for name in self._sheets.values()}
         pieces = [(row, *piece) for row in rows for piece in _pieces(row)]
         heads = dict.fromkeys(text.strip() for _, _, text, roll in pieces if roll)
         self._rollers = {head: self._roller(head) for head in sorted(heads, key=len)}
@@ -110,7 +110,8 @@ class Chat:
                 if key(name) in self.names or key(" ".join(words[:size])) == key(name):
                     self.names.setdefault(key(name), name)
                     return key(name), " ".join(words[:-size])
-        self.names.setdefault(key(head), head)
+        # Of two sheets that differ only by an accent, the one spelt as in the log is meant.
+        self.names[key(head)] = self._sheets.get(name_key(head)) or self.names.get(key(head), head)
         return key(head), ""
 
     def _read(

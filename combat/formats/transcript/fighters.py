@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -12,7 +13,7 @@ from ...rules.fight import Step
 from ...rules.refusal import Refusal
 from ..narration.lines import Line
 from ..narration.log import Entry
-from .chat import Bracket, Chat, Item, Prose, Roll, Stray
+from .chat import Bracket, Chat, Item, Prose, Roll, Stray, key
 from .rows import Row, runs_backwards
 
 
@@ -47,7 +48,10 @@ class ReadRoll:
 class Transcript:
     """A chat narrowed to two fighters, before their sheets are known."""
 
-    def __init__(self, rows: list[Row], chat: Chat, *, backwards: bool | None = None) -> None:
+    def __init__(
+        self, rows: list[Row], chat: Chat, *, backwards: bool | None = None, without: Collection[str] = ()
+    ) -> None:
+        """`without` names people whom a master has said aren't fighting."""
         self.rows, self.questions = rows, []
         by_clock = runs_backwards(rows) if backwards is None else backwards
         forwards = [item for row in rows for item in chat.items[row.number]]
@@ -58,13 +62,15 @@ class Transcript:
                 _("The rolls make more sense from the bottom up. Is the newest line first?")
             )
         self.items = reverse if self.backwards else forwards
-        self.fighters = _fighters(self.items)
+        self.fighters = _fighters(self.items, {key(name) for name in without})
         self.names = [chat.names[who][: limits.NAME] for who in self.fighters]
         rolls = [item for item in self.items if isinstance(item, Roll)]
         self.rolls = [roll for roll in rolls if roll.who in self.fighters]
         if len(self.rolls) > limits.MOVES:
             raise Refusal("That log has more than 5,000 rolls. Paste one fight at a time.")
-        if third := next((roll for roll in rolls if roll.skill and roll.who not in self.fighters), None):
+        known = {*self.fighters, *map(key, without)}
+        self.third = next((roll for roll in rolls if roll.skill and roll.who not in known), None)
+        if third := self.third:
             template = _(
                 "%(name)s also rolled a fighting skill. Are %(first)s and %(second)s the two fighters?"
             )
@@ -122,9 +128,9 @@ def _unanswerable(items: list[Item]) -> int:
     return misfits + bool(attacker)
 
 
-def _fighters(items: list[Item]) -> list[str]:
+def _fighters(items: list[Item], bystanders: set[str]) -> list[str]:
     """The two who roll most and answer each other, the first to attack first."""
-    rolls = [item for item in items if isinstance(item, Roll) and item.skill]
+    rolls = [item for item in items if isinstance(item, Roll) and item.skill and item.who not in bystanders]
     weight = Counter(roll.who for roll in rolls)
     bracketed = {item.who for item in items if isinstance(item, Bracket)}
     weight.update(dict.fromkeys(bracketed & set(weight), 2))

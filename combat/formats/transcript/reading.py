@@ -17,6 +17,7 @@ from .fighters import ReadRoll, Transcript
 from .rows import Row
 
 USES = ("attack", *duel.DEFENCES, "recovery", "ignore")
+MOST_NOTES, LONGEST_NOTE = 200, 500
 
 
 class Reading:
@@ -69,6 +70,34 @@ class Reading:
     def unused(self) -> list[Row]:
         ignored = [read.roll.row for read in self.read_rolls if read.step is None]
         return sorted({*ignored, *self.transcript.strays()}, key=lambda row: row.number)
+
+    def notes(self, guessed: "Reading") -> dict[str, list[str]]:
+        """The lines that a master should see beside the fight, given the reading before any correction."""
+        corrected, doubtful = [], []
+        for read, guess in zip(self.read_rolls, guessed.read_rolls, strict=True):
+            if (read.use, read.total, read.zone, read.blow) != (
+                guess.use,
+                guess.total,
+                guess.zone,
+                guess.blow,
+            ):
+                corrected += read.rows()
+            elif guess.questions and read.step:
+                doubtful += read.rows()
+        for side, start in enumerate(self.fight.start.sides):
+            bracket = self.transcript.first_bracket(side)
+            if (
+                bracket
+                and isinstance(start, duel.Duellist)
+                and (bracket.strength, bracket.health) != (start.strength, start.health)
+            ):
+                corrected.append(bracket.row)
+        found = {"corrected": corrected, "doubtful": doubtful, "unused": self.unused()}
+        return {
+            kind: [row.whole[:LONGEST_NOTE] for row in rows[:MOST_NOTES]]
+            for kind, rows in found.items()
+            if rows
+        }
 
     def _compare(self, brackets: list[Bracket]) -> None:
         for bracket in brackets:
@@ -173,10 +202,12 @@ class Reading:
                 read.questions.append(explain(refusal))
 
     def _move(self, read: ReadRoll) -> Move:
+        name = self.state.sides[read.side].name
+        narration = "\n".join(f"{name}{':' * each.speech} {each.text}" for each in read.prose)
         defends = read.use in duel.DEFENCES
         data = {key: getattr(read, key) for key in ("side", "total", "zone", "blow")}
         data |= {"move": "defend" if defends else read.use, "defence": read.use}
-        return fightfile.read_move("duel", data | {"narration": "\n".join(each.text for each in read.prose)})
+        return fightfile.read_move("duel", data | {"narration": narration})
 
 
 def _next_melee(read_rolls: list[ReadRoll]) -> list[int | None]:

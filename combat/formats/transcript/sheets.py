@@ -10,9 +10,9 @@ from .fighters import Transcript
 from .rows import read_rows
 
 
-def open_transcript(text: str, site: Site, names: list[str], *, backwards: bool | None = None) -> Transcript:
+def open_transcript(text: str, site: Site, names: list[str], **choices: Any) -> Transcript:
     rows = read_rows(text)
-    return Transcript(rows, Chat(rows, names, site.skill_names), backwards=backwards)
+    return Transcript(rows, Chat(rows, names, site.skill_names), **choices)
 
 
 def sheet_names() -> list[str]:

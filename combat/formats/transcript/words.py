@@ -17,7 +17,7 @@ _ZONES = {
     "throat": "gola collo trachea carotide garganta pescoco traqueia throat neck windpipe",
     "liver": "fegato figado liver",
     "spleen": "milza baco spleen",
-    "groin": "inguine genitali testicoli palle virilha genitais testiculos groin crotch ?saco ?balls",
+    "groin": "inguine genitali testicoli palle virilha genitais testiculos groin crotch ?saco ?bolas ?balls",
     "torso": "tronco torso busto petto torace stomaco pancia ventre addome costole costato sterno plesso schiena "
     "peito torax estomago barriga abdomen abdome costelas chest stomach belly ribs gut ?fianco ?costas ?body",
     "arm": "braccio braccia avambraccio spalla gomito polso braco bracos antebraco ombro cotovelo pulso arm arms "
@@ -28,6 +28,19 @@ _ZONES = {
 # A word marked ? has other uses, so it counts only after a word that aims at it.
 _ZONE_OF = {word.lstrip("?"): zone for zone, words in _ZONES.items() for word in words.split()}
 _NEEDS_AIMING = {word[1:] for words in _ZONES.values() for word in words.split() if word[0] == "?"}
+# Phrases that name one part of the body and mean another, or none.
+_IDIOMS = {
+    **dict.fromkeys(["bocca dello stomaco", "boca do estomago"], "stomaco"),
+    **dict.fromkeys(["basso ventre", "baixo ventre", "baixo-ventre", "parti basse"], "inguine"),
+    **dict.fromkeys(["collo del piede", "peito do pe"], "piede"),
+    **dict.fromkeys(
+        ["a testa bassa", "a testa alta", "de cabeca baixa", "faccia a faccia", "face to face"], ""
+    ),
+    **dict.fromkeys(
+        ["a denti stretti", "stringe i denti", "a gamba tesa", "perde la testa", "head down"], ""
+    ),
+}
+_IDIOM = re.compile(rf"\b(?:{'|'.join(_IDIOMS)})\b")
 
 
 def _set(words: str) -> frozenset[str]:
@@ -75,7 +88,8 @@ _COUNTER = re.compile(r"\b(?:contr[ao]?[- ]?att?a[cq]\w+|contra[- ]?golp\w+|d'in
 _STRIKES_BACK = re.compile(rf"{_COUNTER.pattern}|\b(?:risponde\w*|ribatte|revida|responde|answers|replies)\b")
 _NEGATION = re.compile(
     r"\b(?:non|senza|invece di|anziche|nao|sem|em vez de|not|t|without|instead of)"
-    r"(?: (?:si|lo|la|un|uno|una|a|di|prova|tenta|cerca|nemmeno|neanche|se|um|uma|nem|try|to|even)){0,3} $"
+    r"(?: (?:si|lo|la|un|uno|una|a|di|riesce|puo|consegue|pode|prova|tenta|cerca|nemmeno|neanche"
+    r"|se|um|uma|nem|try|to|even)){0,3} $"
 )
 
 
@@ -89,7 +103,7 @@ class Aim:
 
 
 def aim(prose: str) -> Aim:
-    text = fold(prose)
+    text = _IDIOM.sub(lambda match: _IDIOMS[match[0]], fold(prose))
     zones, blows = _zones(re.findall(r"\w+|[.,;!?]", text)), _blows(text)
     zone = zones[-1] if zones else None
     limb = zone in ("arm", "leg")

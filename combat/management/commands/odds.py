@@ -13,6 +13,9 @@ from combat.rules.odds.exchange import expected_loss
 class Command(FightFilesCommand):
     help = "Print the odds of each fight file, from where its last move leaves it."
 
+    def label(self, name: str) -> dict[str, str]:
+        return {"file": name}
+
     def describe(self, fight: Fight) -> dict[str, Any]:
         state = fight.state
         line: dict[str, Any] = {"win": None, "note": "This fight is too long to estimate."}

@@ -15,14 +15,15 @@ class Risk:
     knocks_out: float
 
 
-def risk(duel: Duel, attack: Move, defence: str) -> Risk:
-    """A counter is taken to be a lethal blow at a sensitive zone."""
+def risk(duel: Duel, attack: Move, defence: str, zone: str = "head", blow: str = "lethal") -> Risk:
+    """`zone` and `blow` are the counter's."""
     defender, faces = other(duel.attacker), duel.rules.die
     skill = duel.sides[defender].skills[DEFENCE_SKILL[defence]]
     answers = (
-        Move("defend", total=face + skill, defence=defence, zone="head") for face in range(1, faces + 1)
+        Move("defend", total=face + skill, defence=defence, zone=zone, blow=blow)
+        for face in range(1, faces + 1)
     )
-    blows = [blow for answer in answers if (blow := blow_landed(duel, attack, answer))]
+    blows = [landed for answer in answers if (landed := blow_landed(duel, attack, answer))]
     taken = [blow for blow in blows if blow.target == defender]
     dealt = [blow for blow in blows if blow.target != defender]
 
