@@ -7,6 +7,7 @@ from .views import (
     interventions,
     move,
     odds,
+    poll,
     posts,
     review,
     season,
@@ -18,7 +19,7 @@ from .views import (
 
 one_encounter = [
     path("", encounter.detail, name="encounter"),
-    path("poll/", encounter.poll, name="poll"),
+    path("poll/", poll.poll, name="poll"),
     path("fight.json", encounter.fight_file, name="fight_file"),
     path("dice/", encounter.check_dice, name="check_dice"),
     path("moves/<int:move>/", encounter.at_move, name="at_move"),

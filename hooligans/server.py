@@ -1,6 +1,7 @@
 """Running the site under granian."""
 
 import errno
+import gc
 import multiprocessing
 import os
 import signal
@@ -10,6 +11,7 @@ import time
 from typing import Any
 
 from django.core.management import CommandError
+from django.urls import get_resolver
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
@@ -59,6 +61,10 @@ def run(address: str, port: int, workers: int) -> None:
 def _load_in_worker() -> Any:
     from .wsgi import application
 
+    # Loaded now, so that the first visitor doesn't wait for it, and set aside so that collections stay short.
+    get_resolver().url_patterns  # noqa: B018
+    gc.freeze()
+    gc.set_threshold(10_000)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     return application
 

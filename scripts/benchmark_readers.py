@@ -46,7 +46,7 @@ INPUTS: dict[str, tuple[Callable[[bytes], object], Callable[[int], str]]] = {
     ),
     "chat log, unfinished rolls": (read_log, lambda n: "Ana usa Corpo a corpo: [Forza 3, " * 5000 * n),
     "chat log, broken HTML": (read_log, lambda n: "<div " + "<a b='" * 20_000 * n + "<" + "a" * 20_000 * n),
-    "chat log, many names": (read_log, lambda n: "".join(f"N{i} usa X: totale 1\n" for i in range(2000 * n))),
+    "chat log, many names": (read_log, lambda n: "".join(f"N{i} usa X: totale 1\n" for i in range(600 * n))),
     "roster": (reader.read, lambda n: "name,members\n" + "".join(f"F{i},10\n" for i in range(1200 * n))),
     "fight file": (lambda data: fightfile.read(fightfile.load(data)), lambda n: fight_file(600 * n)),
 }

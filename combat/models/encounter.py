@@ -1,8 +1,8 @@
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NoReturn
 
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from .. import labels
 from ..rules import dice, fightfile, limits, text
 from ..rules.fight import RULES_VERSION, Fight, State
+from . import replays
 
 TITLE = 210  # room for two names and "vs"
 USER = settings.AUTH_USER_MODEL
@@ -103,7 +104,7 @@ class Encounter(models.Model):
     @cached_property
     def sides(self) -> list["Fighter"]:
         prefetched = "fighters" in getattr(self, "_prefetched_objects_cache", {})
-        fighters = self.fighters.all() if prefetched else self.fighters.select_related("character", "firm")
+        fighters = self.fighters.all() if prefetched else self.fighters.select_related("character")
         return sorted(fighters, key=lambda fighter: fighter.side)
 
     def sides_due(self) -> list[str]:
@@ -137,17 +138,27 @@ class Encounter(models.Model):
     def public_secret(self) -> str | None:
         return self.secret if self.closed else None
 
+    @property
+    def key(self) -> tuple[int, str]:
+        """For caches. A database may reuse an id, but never with the same seal."""
+        return self.pk, self.seal
+
     def start(self) -> State:
-        return fightfile.read_start(self._document([]))
+        sides = [fighter.sheet for fighter in self.sides]
+        return fightfile.read_start({"format": 1, "kind": self.kind, "rules": self.rules, "sides": sides})
 
     def fight(self) -> Fight:
-        # Bounded by this row's count, so a move stored since it was read doesn't mix in.
-        moves = self.moves.filter(number__lte=self.move_count).order_by("number")
-        return fightfile.read(self._document(list(moves.values_list("data", flat=True))))
+        fight = replays.recall(self.key, self.move_count) or Fight(self.start())
+        if len(fight.steps) < self.move_count:
+            # Bounded by this row's count, so a move stored since it was read doesn't mix in.
+            moves = self.moves.filter(number__range=(fight.next_number, self.move_count)).order_by("number")
+            for data in moves.values_list("data", flat=True):
+                fight.play(fightfile.read_move(self.kind, data))
+            self.remember(fight)
+        return fight
 
-    def _document(self, moves: list[Any]) -> dict[str, Any]:
-        sides = [fighter.sheet for fighter in self.sides]
-        return {"format": 1, "kind": self.kind, "rules": self.rules, "sides": sides, "moves": moves}
+    def remember(self, fight: Fight) -> None:
+        transaction.on_commit(partial(replays.keep, self.key, fight.copy()))
 
 
 class Fighter(models.Model):

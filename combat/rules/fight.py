@@ -1,7 +1,7 @@
 """A fight is its starting state and an append-only list of moves. Everything else follows from them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from . import brawl, duel, limits
 from .brawl import Brawl
@@ -16,7 +16,7 @@ State = Brawl | Duel
 Event = brawl.Event | duel.Event
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Step:
     """A move as it was played. An undo has no events; the move that it struck points to it."""
 
@@ -53,6 +53,11 @@ class Fight:
     def full(self) -> bool:
         return len(self.steps) >= limits.MOVES
 
+    def copy(self) -> "Fight":
+        twin = Fight(self.start)
+        twin.steps, twin.standing = list(self.steps), list(self.standing)
+        return twin
+
     def state_after(self, number: int) -> State:
         return self.steps[number - 1].after if number else self.start
 
@@ -77,8 +82,9 @@ class Fight:
         if not self.standing:
             raise Refusal("There is no move to undo.")
         struck = self.standing.pop()
-        struck.struck_by = Step(self.next_number, move, self.state, struck.before, (), strikes=struck.number)
-        return struck.struck_by
+        undo = Step(self.next_number, move, self.state, struck.before, (), strikes=struck.number)
+        self.steps[struck.number - 1] = replace(struck, struck_by=undo)
+        return undo
 
 
 def acting_side(state: State, move: Move) -> int | None:

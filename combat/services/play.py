@@ -57,6 +57,7 @@ def _table(user: User, pk: int, after: int) -> Iterator[Table]:
         if access.is_master(user) and access.own_sides(user, encounter):
             records.name_masters_involved(encounter)
         records.append_moves(encounter, table.fight, user)
+        encounter.remember(table.fight)
         notices.turn(encounter, table.fight.state)
 
 

@@ -5,14 +5,12 @@ so nothing personal can get into it and a crowd of watchers costs one rendering.
 """
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
-from django.core.cache import cache
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils import timezone, translation
 from django.utils.safestring import SafeString
 
 from .. import access
@@ -22,17 +20,9 @@ from ..forms.step import StepForm
 from ..models import Encounter, Presence, Stage
 from ..rules.fight import Fight, sides_due
 from ..services import setup
+from .fragments import shared
 from .prompt import Prompt, tracker
 from .scoreboard import scoreboard
-
-
-def shared(key: tuple[object, ...], revision: int, draw: Callable[[], Any]) -> Any:
-    """Each key holds one revision, so a busy fight doesn't fill the cache with its past."""
-    name = ":".join(map(str, (*key, translation.get_language(), timezone.get_current_timezone_name())))
-    drawn_at, value = cache.get(name, (None, None))
-    if drawn_at != revision:
-        cache.set(name, (revision, value := draw()))
-    return value
 
 
 class Board:
@@ -64,6 +54,11 @@ class Board:
             self.request.user, self.encounter
         )
 
+    @property
+    def changes_todo(self) -> bool:
+        """Whether a move here can alter this person's count of things to do."""
+        return self.encounter.stage != Stage.OPEN or bool(access.own_sides(self.request.user, self.encounter))
+
     @cached_property
     def duel_url(self) -> str:
         """Where this person can start a duel between characters present in this brawl."""
@@ -81,15 +76,12 @@ class Board:
 
         def draw() -> SafeString:
             base = {"encounter": encounter, "url": encounter.get_absolute_url(), "update": update}
-            return render_to_string(f"encounter/{part}.html", base | context())
+            return render_to_string(f"encounter/{part}", base | context())
 
-        html: SafeString = shared(
-            (encounter.seal, encounter.pk, part, update, *variant), encounter.revision, draw
-        )
-        return html
+        return shared(encounter.key, encounter.revision, (part, update, *variant), draw)
 
     def head(self) -> SafeString:
-        return self._shared("head", self._head)
+        return self._shared("head.html", self._head)
 
     def _head(self) -> dict[str, Any]:
         return {
@@ -100,7 +92,7 @@ class Board:
         }
 
     def latest(self) -> SafeString:
-        return self._shared("latest", self._latest)
+        return self._shared("latest.html", self._latest)
 
     def _latest(self) -> dict[str, Any]:
         last = self.fight.steps[-1] if self.fight.steps else None
@@ -112,28 +104,32 @@ class Board:
         }
 
     def chart(self) -> SafeString:
-        return self._shared("chart", lambda: {"chart": Chart(self.fight)})
+        return self._shared("chart.html", lambda: {"chart": Chart(self.fight)})
 
     def facts(self) -> SafeString:
         present = Presence.objects.filter(fighter__encounter=self.encounter).select_related("character")
-        return self._shared("facts", lambda: {"present": present, "rules": self.fight.start.rules})
+        return self._shared("facts.html", lambda: {"present": present, "rules": self.fight.start.rules})
 
     def log(self) -> SafeString:
         may_undo = access.is_master(self.request.user) and self.encounter.takes_moves
+        have = self.have or 0
         # Closing takes the undo links off every turn, and a page from the future has nothing to build on.
-        whole = self.have is None or not 0 < self.have <= self.encounter.move_count or self.encounter.closed
-        have = 0 if whole else self.have or 0
-
-        def context() -> dict[str, Any]:
-            changed = {step.before.turn for step in log.changed_since(self.fight, have)}
-            turns = log.turns(step for step in self.fight.steps if step.before.turn in changed)
-            return {"turns": turns, "have": have, "may_undo": may_undo}
-
-        return self._shared("log", context, have, may_undo)
+        if not 0 < have <= self.encounter.move_count or self.encounter.closed:
+            return self._shared(
+                "log.html", lambda: {"turns": log.turns(self.fight.steps), "may_undo": may_undo}, may_undo
+            )
+        changed = {step.before.turn for step in log.changed_since(self.fight, have)}
+        html = SafeString()
+        for turn in log.turns(step for step in self.fight.steps if step.before.turn in changed):
+            variant = {"replace": turn.began_at <= have, "may_undo": may_undo}
+            html += self._shared(
+                "log.html#changed", partial(dict, variant, turn=turn), turn.number, *variant.values()
+            )
+        return html
 
     def step(self) -> SafeString:
         if not self.sides:
-            return self._shared("step", self.step_context)
+            return self._shared("step.html", self.step_context)
         context = self.step_context() | {"encounter": self.encounter, "update": self.have is not None}
         return render_to_string("encounter/step.html", context | {"board": self}, self.request)
 

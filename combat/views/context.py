@@ -16,6 +16,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
     return {
         "club": SimpleLazyObject(Site.load),  # Django's own views use the name "site"
         "todo": Todo(user) if isinstance(user, User) else None,
+        "signed_in": user.is_authenticated,
         "is_master": access.is_master(user),
         "is_admin": access.is_admin(user),
     }

@@ -1,12 +1,9 @@
-"""Reading encounters: the list, a log, its live updates and its fight file."""
+"""Reading encounters: the list, a log, any earlier move, its dice and its fight file."""
 
 from typing import Any
 
-from django.db.models import Subquery
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.http.response import HttpResponseBase
 from django.shortcuts import render
-from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 
 from .. import access
@@ -14,10 +11,9 @@ from ..formats import export
 from ..formats.chart import Chart
 from ..formats.narration import log
 from ..forms.filters import EncounterFilter
-from ..models import Encounter, Site, Stage
+from ..models import Encounter, Stage
 from ..rules import verify
-from .board import Board, shared
-from .http import number
+from .board import Board
 from .paging import page_of
 from .scoreboard import scoreboard
 
@@ -53,35 +49,6 @@ def unstarted(request: HttpRequest, encounter: Encounter) -> HttpResponse:
         "board": Board(request, encounter),
     }
     return render(request, "encounter/unstarted.html", context)
-
-
-@access.allow(access.anyone)  # whether the site is members-only comes with the poll's one query
-def poll(request: HttpRequest, pk: int) -> HttpResponseBase:
-    row = Encounter.objects.filter(pk=pk).values_list("revision", "stage", "seal", _MEMBERS_ONLY).first()
-    if not access.may_read(request.user, members_only=bool(row[3]) if row else None):
-        return access.turn_away(request)
-    if row is None:
-        raise Http404
-    revision, stage, seal, _ = row
-    if stage in access.UNLISTED:
-        access.encounter_or_404(request.user, pk)
-    have = number(request.GET, "have")
-    if revision == number(request.GET, "revision"):
-        return HttpResponse(status=204, headers={"Cache-Control": "no-store"})
-    if have < 0 or stage in access.UNLISTED:
-        return HttpResponse(headers={"HX-Refresh": "true", "Cache-Control": "no-store"})
-
-    def update() -> str:
-        board = Board(request, access.encounter_or_404(request.user, pk, started=True), have=have)
-        return render_to_string(
-            "encounter/update.html", {"board": board, "encounter": board.encounter}, request
-        )
-
-    html = update() if request.user.is_authenticated else shared((seal, pk, "poll", have), revision, update)
-    return HttpResponse(html, headers={"Cache-Control": "no-store"})
-
-
-_MEMBERS_ONLY = Subquery(Site.objects.values("members_only"))
 
 
 @access.allow(access.may_read)

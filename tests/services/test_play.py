@@ -1,5 +1,6 @@
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from hypothesis import given, settings
 
 from combat.formats.export import fight_file
@@ -129,3 +130,16 @@ def test_a_leader_plays_a_side_once_it_is_handed_over(master, player, opponent, 
         play.play(player, brawl.pk, 1, WORKED_BRAWL[1])
     with pytest.raises(PermissionDenied):
         play.roll_on(player, brawl.pk, 1, to_the_end=True)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_fight_kept_in_memory_never_shows_what_was_not_stored(master, duel):
+    earlier = play_all(master, duel, *KNOCKOUT[:2])
+    with transaction.atomic():
+        play_all(master, duel, Move("undo")).fight()
+        transaction.set_rollback(True)
+    fresh(duel).fight().play(Move("undo"))
+    later = play_all(master, duel, *KNOCKOUT[2:])
+    assert [step.move.total for step in later.fight().standing] == [move.total for move in KNOCKOUT]
+    assert not any(step.struck_by for step in later.fight().steps)
+    assert earlier.fight().state.remaining == (30, 22)

@@ -124,3 +124,10 @@ def test_cached_parts_keep_languages_and_roles_apart(as_, master, duel):
     assert "Undo back to here" in as_(master).get(url).text
     assert "Undo back to here" not in as_(None).get(url).text
     assert "Turn 1" not in as_(None, accept_language="it").get(url).text
+
+
+def test_watchers_share_an_update_but_a_player_gets_their_own(as_, master, opponent, bystander, duel):
+    url = f"/encounters/{play_all(master, duel, KNOCKOUT[0]).pk}/poll/?revision=0&have=0"
+    pages = [as_(user).get(url).text for user in (opponent, None, bystander, opponent)]
+    assert ["csrfmiddlewaretoken" in page for page in pages] == [True, False, False, True]
+    assert ["New since my last copy" in page for page in pages] == [True, False, True, True]

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 
+from ...rules import limits
+from ...rules.refusal import Refusal
 from ...rules.text import fold, name_key
 from .rows import Row
 from .words import SKILLS
@@ -81,6 +84,9 @@ class Chat:
     def __init__(
         self, rows: list[Row], sheet_names: Iterable[str], skill_names: Mapping[str, list[str]]
     ) -> None:
+        rolls = (roll for row in rows for roll in _ROLL.finditer(row.text))
+        if next(islice(rolls, limits.MOVES, None), None):
+            raise Refusal("That log has more than 5,000 rolls. Paste one fight at a time.")
         self.skills = {
             key(word): skill for skill, words in (*SKILLS.items(), *skill_names.items()) for word in words
         }

@@ -66,8 +66,6 @@ class Transcript:
         self.names = [chat.names[who][: limits.NAME] for who in self.fighters]
         rolls = [item for item in self.items if isinstance(item, Roll)]
         self.rolls = [roll for roll in rolls if roll.who in self.fighters]
-        if len(self.rolls) > limits.MOVES:
-            raise Refusal("That log has more than 5,000 rolls. Paste one fight at a time.")
         known = {*self.fighters, *map(key, without)}
         self.third = next((roll for roll in rolls if roll.skill and roll.who not in known), None)
         if third := self.third:

@@ -1,0 +1,62 @@
+"""Live updates. Every open log asks every few seconds, so this is the site's busiest view."""
+
+from django.db import connection
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.template.loader import render_to_string
+
+from .. import access
+from ..models import Encounter, Site
+from .board import Board
+from .fragments import shared
+from .http import number
+
+# In SQL, because the ORM takes longer to build this query than the rest of an idle poll takes to run.
+_GLANCE = (
+    f"SELECT revision, stage, seal, (SELECT members_only FROM {Site._meta.db_table}) "
+    f"FROM {Encounter._meta.db_table} WHERE id = %s"
+)
+_FRESH = {"Cache-Control": "no-store"}
+_LARGEST_ID = 2**63 - 1
+
+
+@access.allow(access.anyone)  # whether the site is members-only comes with the one query
+def poll(request: HttpRequest, pk: int) -> HttpResponseBase:
+    with connection.cursor() as cursor:
+        row = cursor.execute(_GLANCE, [min(pk, _LARGEST_ID)]).fetchone()
+    if not access.may_read(request.user, members_only=bool(row[3]) if row else None):
+        return access.turn_away(request)
+    if row is None:
+        raise Http404
+    revision, stage, seal, _ = row
+    if stage in access.UNLISTED:
+        access.encounter_or_404(request.user, pk)
+    if revision == number(request.GET, "revision"):
+        return HttpResponse(status=204, headers=_FRESH)
+    have = number(request.GET, "have")
+    if have < 0 or stage in access.UNLISTED:
+        return HttpResponse(headers=_FRESH | {"HX-Refresh": "true"})
+    return HttpResponse(_update(request, pk, seal, revision, have), headers=_FRESH)
+
+
+def _update(request: HttpRequest, pk: int, seal: str, revision: int, have: int) -> str:
+    user = request.user
+
+    def load() -> Encounter:
+        return access.encounter_or_404(user, pk, started=True)
+
+    def with_sides() -> Encounter:
+        encounter = load()
+        encounter.sides  # noqa: B018 (cached along with it)
+        return encounter
+
+    def for_a_watcher() -> str:
+        context = {"board": board, "encounter": encounter, "signed_in": user.is_authenticated}
+        return render_to_string("encounter/update.html", context)
+
+    encounter = shared((pk, seal), revision, "row", with_sides)
+    if not access.sides_for(user, encounter):
+        board = Board(request, encounter, have=have)
+        return shared((pk, seal), revision, ("watcher", user.is_authenticated), for_a_watcher) + board.log()
+    board = Board(request, load(), have=have)
+    return render_to_string("encounter/update.html", {"board": board, "encounter": board.encounter}, request)
