@@ -1,4 +1,4 @@
-"""Running the site under granian."""
+"""Running the site under granian. Only the workers import Django."""
 
 import errno
 import gc
@@ -6,12 +6,11 @@ import multiprocessing
 import os
 import signal
 import socket
+import sys
 import threading
 import time
 from typing import Any
 
-from django.core.management import CommandError
-from django.urls import get_resolver
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
@@ -26,7 +25,7 @@ def check_address(host: str, port: int) -> str:
         family, _, _, _, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
         socket.create_server(address[:2], family=family).close()
     except (socket.gaierror, UnicodeError):
-        raise CommandError(f"The host {host!r} is unknown. Use --host 127.0.0.1 or --host 0.0.0.0.") from None
+        sys.exit(f"The host {host!r} is unknown. Use --host 127.0.0.1 or --host 0.0.0.0.")
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             advice = f"Port {port} is in use. Stop the program that holds it, or choose another with --port."
@@ -34,11 +33,21 @@ def check_address(host: str, port: int) -> str:
             advice = f"This user may not listen on port {port}. Choose one above 1023 with --port."
         else:
             advice = f"Can't listen on {host} ({error.strerror}). Use --host 127.0.0.1 or --host 0.0.0.0."
-        raise CommandError(advice) from None
+        sys.exit(advice)
     return str(address[0])
 
 
 def run(address: str, port: int, workers: int) -> None:
+    if os.name == "nt":  # Windows has no true exec
+        _supervise(address, port, workers)
+        return
+    # A fresh process sheds the copy of the app that prepared the database: 60 MB that it would never use again.
+    sys.stdout.flush()
+    command = [sys.executable, "-P", "-m", __name__, address, str(port), str(workers)]
+    os.execve(sys.executable, command, os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)})
+
+
+def _supervise(address: str, port: int, workers: int) -> None:
     # A forked worker would keep the settings loaded before the listening address was known.
     multiprocessing.set_start_method("spawn", force=True)
     server = Granian(
@@ -59,6 +68,8 @@ def run(address: str, port: int, workers: int) -> None:
 
 
 def _load_in_worker() -> Any:
+    from django.urls import get_resolver
+
     from .wsgi import application
 
     # Loaded now, so that the first visitor doesn't wait for it, and set aside so that collections stay short.
@@ -76,3 +87,7 @@ def _end_with_parent() -> None:
         os.kill(os.getpid(), signal.SIGTERM)
         time.sleep(1)
         os._exit(1)
+
+
+if __name__ == "__main__":
+    _supervise(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))

@@ -158,7 +158,11 @@ def main() -> int:
         servers.callback(large.kill)
         growth(usual, large)
         one_fight(usual)
-        crowd(large)
+        usual.kill()
+        for workers in ("1", "2"):
+            print(f"The crowd, on the large site with --workers {workers}:")
+            large.kill()
+            crowd(large.start("--workers", workers))
     return 1 if missed else 0
 
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from http.cookies import SimpleCookie
 from pathlib import Path
+from typing import Self
 from urllib.parse import urlencode
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -84,7 +85,7 @@ class Site:
             raise RuntimeError(done.stderr)
         return done.stdout.strip()
 
-    def start(self, *options: str) -> "Site":
+    def start(self, *options: str) -> Self:
         with self.log.open("wb") as log:
             command = [*self.program, "serve", "--port", str(self.port), *options]
             self.process = subprocess.Popen(

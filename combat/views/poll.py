@@ -40,23 +40,21 @@ def poll(request: HttpRequest, pk: int) -> HttpResponseBase:
 
 
 def _update(request: HttpRequest, pk: int, seal: str, revision: int, have: int) -> str:
-    user = request.user
+    user, key = request.user, (pk, seal)
 
-    def load() -> Encounter:
-        return access.encounter_or_404(user, pk, started=True)
+    def board() -> Board:
+        return Board(request, access.encounter_or_404(user, pk, started=True), have=have)
 
-    def with_sides() -> Encounter:
-        encounter = load()
-        encounter.sides  # noqa: B018 (cached along with it)
-        return encounter
-
-    def for_a_watcher() -> str:
-        context = {"board": board, "encounter": encounter, "signed_in": user.is_authenticated}
-        return render_to_string("encounter/update.html", context)
-
-    encounter = shared((pk, seal), revision, "row", with_sides)
-    if not access.sides_for(user, encounter):
-        board = Board(request, encounter, have=have)
-        return shared((pk, seal), revision, ("watcher", user.is_authenticated), for_a_watcher) + board.log()
-    board = Board(request, load(), have=have)
-    return render_to_string("encounter/update.html", {"board": board, "encounter": board.encounter}, request)
+    encounter = shared(key, revision, "row", lambda: board().encounter)
+    if access.sides_for(user, encounter):
+        own = board()
+        return render_to_string("encounter/update.html", {"board": own, "encounter": own.encounter}, request)
+    watcher = Board(request, encounter, have=have)
+    context = {"board": watcher, "encounter": encounter, "signed_in": user.is_authenticated}
+    page = shared(
+        key,
+        revision,
+        ("watcher", user.is_authenticated),
+        lambda: render_to_string("encounter/update.html", context),
+    )
+    return page + shared(key, revision, ("watcher's log", have), watcher.log)
