@@ -128,6 +128,8 @@ def _faces(data: Json) -> tuple[int, ...]:
     faces = listed(data, "dice")
     if len(faces) > limits.DICE:
         raise Refusal("No side rolls more than 100 dice at once.", about="dice")
+    if all(type(face) is int and 1 <= face <= 1000 for face in faces):  # a long brawl has half a million
+        return tuple(faces)
     return tuple(whole({"dice": face}, "dice", 1, 1000) for face in faces)
 
 

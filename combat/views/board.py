@@ -21,8 +21,11 @@ from ..models import Encounter, Presence, Stage
 from ..rules.fight import Fight, sides_due
 from ..services import setup
 from .fragments import shared
+from .http import number
 from .prompt import Prompt, tracker
 from .scoreboard import scoreboard
+
+MOVES_SHOWN = 600
 
 
 class Board:
@@ -112,11 +115,14 @@ class Board:
 
     def log(self) -> SafeString:
         may_undo = access.is_master(self.request.user) and self.encounter.takes_moves
-        have = self.have or 0
-        # Closing takes the undo links off every turn, and a page from the future has nothing to build on.
-        if not 0 < have <= self.encounter.move_count or self.encounter.closed:
+        have, count = self.have or 0, self.encounter.move_count
+        # Closing takes the undo links off every turn, and a page far behind has nothing to build on.
+        if not max(count - MOVES_SHOWN, 0) < have <= count or self.encounter.closed:
+            wanted = (
+                max(number(self.request.GET, "turn"), 0) if self.have is None and count > MOVES_SHOWN else 0
+            )
             return self._shared(
-                "log.html", lambda: {"turns": log.turns(self.fight.steps), "may_undo": may_undo}, may_undo
+                "log.html", lambda: self._log(wanted) | {"may_undo": may_undo}, wanted, may_undo
             )
         changed = {step.before.turn for step in log.changed_since(self.fight, have)}
         html = SafeString()
@@ -126,6 +132,17 @@ class Board:
                 "log.html#changed", partial(dict, variant, turn=turn), turn.number, *variant.values()
             )
         return html
+
+    def _log(self, wanted: int) -> dict[str, Any]:
+        """A very long log shows a stretch of turns: from the one wanted, or else the latest."""
+        turns = log.turns(self.fight.steps)
+        size = len(turns) * MOVES_SHOWN // max(len(self.fight.steps), MOVES_SHOWN) or 1
+        first = max(min(wanted or len(turns), len(turns) - size + 1) - 1, 0)
+        return {
+            "earlier": turns[:first],
+            "turns": turns[first : first + size],
+            "later": turns[first + size :],
+        }
 
     def step(self) -> SafeString:
         if not self.sides:

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -8,6 +9,7 @@ from django.utils import timezone
 from combat.models import Character, Site
 from combat.rules.moves import Move
 from combat.services import challenges, play
+from combat.views import board
 from tests.factories import CharacterFactory, FirmFactory, WoundFactory
 from tests.fights import KNOCKOUT, RECOVERY, STOP, WORKED_BRAWL, play_all, settle, start_brawl, start_duel
 from tests.pages import submit, text_of
@@ -169,3 +171,12 @@ def test_the_admin_edits_a_sheet_with_its_wounds_and_keeps_names_unique(as_, mas
     assert [
         words for words in ("26 / 30", "Strength: 3 → 9", "Health taken: 10 → 4") if words not in page
     ] == []
+
+
+def test_a_very_long_log_shows_a_stretch_and_links_to_every_turn(client, master, duel, monkeypatch):
+    monkeypatch.setattr(board, "MOVES_SHOWN", 3)
+    url = play_all(master, duel, *[Move("pass")] * 8).get_absolute_url()
+    for query, shown in (("", "678"), ("?turn=2", "234"), ("?turn=99", "678")):
+        html = client.get(url + query).text
+        assert "".join(re.findall(r'id="turn-(\d)"', html)) == shown
+        assert all(f'#turn-{number}"' in html for number in range(1, 9))
