@@ -4,16 +4,20 @@ import os
 import sys
 
 from django.core.management import execute_from_command_line
+from django.db import DatabaseError
 
-from . import data
+from . import __version__, data
 
 # These read only the files that they are given, so they must work without a data folder.
-OFFLINE = {"replay", "verify", "odds", "help", "--help", "-h", "version", "--version"}
+OFFLINE = {"replay", "verify", "odds", "help", "--help", "-h"}
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hooligans.settings")
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    if command in ("version", "--version"):
+        print(f"Hooligans {__version__}")
+        return
     if command in OFFLINE:
         os.environ["HOOLIGANS_OFFLINE"] = "1"
     if command == "serve" and "--demo" in sys.argv:
@@ -22,11 +26,9 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
 
-    from django.db import OperationalError, ProgrammingError
-
     try:
         execute_from_command_line(sys.argv)
-    except (OperationalError, ProgrammingError) as error:
+    except DatabaseError as error:
         if "--traceback" in sys.argv:
             raise
         sys.exit(_database_advice(error))
@@ -36,4 +38,8 @@ def _database_advice(error: Exception) -> str:
     cause = " ".join(str(error).split("\n")[0].split())
     if "no such " in cause or cause.startswith(("relation ", "column ")):
         return f"The database isn't ready ({cause}). Run `hooligans migrate` first."
+    if "not a database" in cause or "malformed" in cause:
+        return f"The database is damaged ({cause}). Move {data.folder() / data.DATABASE}* aside and restore a backup."
+    if "permission denied" in cause:
+        return f"The database can't be used ({cause}). The user in DATABASE_URL must own it."
     return f"The database can't be used ({cause}). Check DATABASE_URL or the data folder."

@@ -74,7 +74,10 @@ def database(sqlite_file: Path | str, url: str) -> dict[str, Any]:
     if not url.startswith(("postgres://", "postgresql://")):
         sys.exit("DATABASE_URL must look like postgres://user:password@host/name. Unset it to use SQLite.")
     if not find_spec("psycopg"):
-        sys.exit('DATABASE_URL needs the PostgreSQL driver. Install it with: pip install "psycopg[binary]"')
-    config: dict[str, Any] = environ.Env.db_url_config(url)
+        sys.exit(f'DATABASE_URL needs its driver: {sys.executable} -m pip install "psycopg[binary]"')
+    try:
+        config: dict[str, Any] = environ.Env.db_url_config(url)
+    except ValueError:  # its message would quote part of the password
+        sys.exit("DATABASE_URL can't be read. In its password, write / as %2F, # as %23 and ? as %3F.")
     config.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
     return config | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}

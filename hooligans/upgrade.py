@@ -15,6 +15,12 @@ from django.utils import timezone
 _MIGRATION_LOCK = 0x600D_F167
 
 
+def database_name() -> str:
+    """For a host to see which site a command is working on."""
+    name = connection.settings_dict["NAME"]
+    return str(name) if connection.vendor == "sqlite" else f"{name} on PostgreSQL"
+
+
 def refuse_newer(applied: Iterable[tuple[str, str]], what: str) -> None:
     known = MigrationExecutor(connection).loader.disk_migrations
     if unknown := sorted(f"{app}.{name}" for app, name in applied if (app, name) not in known):

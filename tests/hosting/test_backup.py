@@ -104,3 +104,10 @@ def test_an_old_archive_is_migrated_by_a_later_version(new_site, tmp_path):
     code = "from django.db import connection as c;"
     code += "print(c.cursor().execute('SELECT motto FROM combat_firm').fetchall())"
     assert site.python(code) == str([("none yet",)] * 4)
+
+
+def test_an_empty_site_never_replaces_a_good_backup(new_site, tmp_path):
+    site, archive = new_site(), shutil.copy(DEMO_ARCHIVE, tmp_path / "good.zip")
+    site.run("migrate")
+    assert "is empty" in site.run("backup", archive).stderr
+    assert archive.read_bytes() == DEMO_ARCHIVE.read_bytes()

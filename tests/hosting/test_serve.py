@@ -92,6 +92,7 @@ def test_the_demo_keeps_away_from_real_data_and_its_sign_ins_work(new_site, tmp_
         ({"HOOLIGANS_URL": "fights.example"}, "starts with https://"),
         ({"HOOLIGANS_TIME_ZONE": "Rome"}, "Europe/Rome"),
         ({"DATABASE_URL": "mysql://x"}, "postgres://"),
+        ({"DATABASE_URL": "postgres://a:pa/ss@127.0.0.1:1/b"}, "%2F"),
     ],
 )
 def test_a_wrong_setting_gets_one_line_of_advice(new_site, variables, advice):
@@ -138,3 +139,11 @@ def test_the_wheel_serves_styles_admin_and_translations_outside_the_checkout(new
     assert "Iniziativa" in client.request("/rules/", headers={"Accept-Language": "it"}).text
     pages = client.request("/").text + client.request("/admin/login/").text
     assert {client.request(path).status for path in re.findall(r'"(/static/[^"]+)"', pages)} == {200}
+
+
+@pytest.mark.sqlite_run
+def test_a_damaged_database_gets_one_line_of_advice(new_site):
+    site = new_site()
+    site.folder.mkdir()
+    (site.folder / "hooligans.sqlite3").write_bytes(b"rubbish" * 999)
+    assert "restore a backup" in one_line(site.run("serve", "--port", site.port))

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from hooligans import backup
+from hooligans import backup, upgrade
 
 
 class Command(BaseCommand):
@@ -20,6 +20,11 @@ class Command(BaseCommand):
         try:
             if path.exists() and path.stat().st_size and not zipfile.is_zipfile(path):
                 raise CommandError(f"{path} exists and isn't an earlier backup. Choose another name.")
+            if zipfile.is_zipfile(path) and not backup.site_has_data():
+                raise CommandError(
+                    f"The site in {upgrade.database_name()} is empty, so {path} was left as it is. "
+                    "Check HOOLIGANS_DATA or DATABASE_URL."
+                )
             # Moved into place when whole, so that a failure leaves the earlier backup as it was.
             with tempfile.TemporaryDirectory(dir=path.parent) as folder:
                 draft = Path(folder) / "backup.zip"
@@ -31,4 +36,4 @@ class Command(BaseCommand):
                 draft.replace(path)
         except OSError as error:
             raise CommandError(f"Can't write {path} ({error.strerror}). Choose another place.") from None
-        self.stdout.write(f"Backed up {rows} rows to {path}")
+        self.stdout.write(f"Backed up {upgrade.database_name()} to {path} (rows: {rows})")

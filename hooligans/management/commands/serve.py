@@ -38,7 +38,9 @@ class Command(BaseCommand):
         if copy := upgrade.migrate():
             self.stdout.write(f"The database was upgraded. Its earlier state is in {copy}")
         call_command("clearsessions")
-        self.stdout.write(f"Data folder: {settings.DATA_DIR}")
+        self.stdout.write(f"Database: {upgrade.database_name()}")
+        if settings.HTTPS and not settings.PROXIES:
+            self.stdout.write("Set HOOLIGANS_PROXY=1 behind a proxy, or all visitors count as one address.")
         if options["demo"]:
             self._show_demo()
         elif path := invitations.first_admin_link():
