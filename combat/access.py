@@ -22,6 +22,7 @@ from .rules.moves import ROLLS, SIDES, Move
 Person = User | AnonymousUser
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
+MASTER_ROLES = (Role.MASTER, Role.ADMIN)
 UNLISTED = (Stage.DRAFT, Stage.CHALLENGE)
 MASTERS_IN_THE_ADMIN = {
     *(
@@ -42,7 +43,7 @@ def is_signed_in(user: Person) -> bool:
 
 
 def is_master(user: Person) -> bool:
-    return isinstance(user, User) and user.is_active and user.role in (Role.MASTER, Role.ADMIN)
+    return isinstance(user, User) and user.is_active and user.role in MASTER_ROLES
 
 
 def is_admin(user: Person) -> bool:

@@ -39,10 +39,6 @@ class Record:
         return self.results.count("lost")
 
     @property
-    def drawn(self) -> int:
-        return self.results.count("drawn")
-
-    @property
     def form(self) -> list[str]:
         return self.results[-FORM_LENGTH:]
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from simple_history.admin import SimpleHistoryAdmin
 
 from .. import labels
-from ..models import Character, Fighter, Firm, Wound
+from ..models import Character, Fighter, Firm, Stage, Wound
 from ..rules import brawl, duel, text
 from .rosters import RosterAdmin
 
@@ -91,7 +91,7 @@ class FirmAdmin(SheetAdmin):
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
-        sides = Fighter.objects.filter(firm=form.instance).exclude(encounter__stage="closed")
+        sides = Fighter.objects.filter(firm=form.instance).exclude(encounter__stage=Stage.CLOSED)
         sides.exclude(leader__in=form.instance.leaders.all()).update(leader=None)
 
 

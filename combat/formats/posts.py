@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from .. import labels
 from ..models import Condition, Encounter, Muster
 from ..rules.brawl import Brawl
-from ..rules.fight import Fight, State, Step, sides_due
+from ..rules.fight import Fight, State, Step
 from ..season import Season
 from .effects import casualty_row, wound_row
 from .narration import log, verdict
@@ -90,9 +90,7 @@ def _standing(state: State) -> Iterator[Line]:
     yield say(template, first=name(state, 0), second=name(state, 1), a=a, b=b)
     if state.ended:
         yield log.ending(state.ended, state)
-    for side in sides_due(state) if state.ended else [None]:
-        if call := log.call(state, side):
-            yield say(_("Next: %(call)s"), call=call)
+    yield from log.coming_next(state)
 
 
 def _footer(encounter: Encounter, url: str) -> Iterator[Line]:

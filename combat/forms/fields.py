@@ -19,7 +19,6 @@ from ..rules import limits, text
 from ..rules.refusal import Refusal
 
 LONGEST_MENU = 60
-EARLIEST_YEAR = 1900
 
 
 @contextmanager
@@ -66,7 +65,7 @@ class DayField(forms.DateField):
 
     def validate(self, value: date | None) -> None:
         super().validate(value)
-        if value and not EARLIEST_YEAR <= value.year < 9999:
+        if value and not limits.EARLIEST_YEAR <= value.year < 9999:
             raise forms.ValidationError(self.error_messages["invalid"])
 
 
@@ -89,7 +88,7 @@ class MomentField(forms.DateTimeField):
 
     def validate(self, value: datetime | None) -> None:
         super().validate(value)
-        if value and not EARLIEST_YEAR <= value.year <= (timezone.now() + timedelta(limits.DAYS)).year:
+        if value and not limits.EARLIEST_YEAR <= value.year <= (timezone.now() + timedelta(limits.DAYS)).year:
             raise forms.ValidationError(_("Check the year."))
 
 

@@ -9,10 +9,10 @@ from .. import labels
 from ..formats.names import nearest
 from ..formats.transcript import rows, sheets
 from ..formats.transcript.fighters import Transcript
-from ..formats.transcript.reading import USES, Reading
+from ..formats.transcript.reading import Reading
 from ..labels import explain
 from ..models import Character, Site
-from ..rules import duel, limits, text
+from ..rules import limits, text
 from ..rules.moves import SIDES, Move
 from ..rules.refusal import Refusal
 from ..services import imports, setup
@@ -43,9 +43,6 @@ class FightFileForm(forms.Form):
         label=_("Link each side to the sheet with its name"), required=False, initial=True
     )
     again = again_field()
-
-    def visible_fields(self) -> list[forms.BoundField]:
-        return [field for field in super().visible_fields() if field.name != "again" or field.errors]
 
 
 class PasteForm(forms.Form):
@@ -119,10 +116,10 @@ class FighterForm(forms.Form):
 
 
 class AnswerForm(forms.Form):
-    use = forms.ChoiceField(choices=[(use, use) for use in USES])
+    use = forms.ChoiceField(choices=labels.USES.items())
     total = forms.IntegerField()
-    zone = forms.ChoiceField(choices=[(zone, zone) for zone in duel.ZONES])
-    blow = forms.ChoiceField(choices=[(blow, blow) for blow in duel.BLOWS])
+    zone = forms.ChoiceField(choices=labels.ZONES.items())
+    blow = forms.ChoiceField(choices=labels.BLOWS.items())
 
 
 class ConfirmForm(DatedSceneForm):

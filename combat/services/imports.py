@@ -15,7 +15,7 @@ from accounts.models import User
 from .. import access
 from ..models import Character, Encounter, Firm, Site, Stage
 from ..models.encounter import TITLE
-from ..rules import dice, fightfile, values, verify
+from ..rules import dice, fightfile, limits, values, verify
 from ..rules.fight import Fight
 from ..rules.moves import Move
 from ..rules.refusal import Refusal
@@ -122,6 +122,6 @@ def _date(document: values.Json) -> datetime | None:
     with suppress(ValueError, OverflowError):
         date = datetime.fromisoformat(values.extra_words(document, "date", 40))
         date = date if date.tzinfo else timezone.make_aware(date)
-        if date.year >= 1900 and date <= timezone.now():
+        if date.year >= limits.EARLIEST_YEAR and date <= timezone.now():
             return date
     return None

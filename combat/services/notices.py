@@ -15,7 +15,7 @@ from ..formats.narration import log
 from ..formats.narration import verdict as rulings
 from ..formats.narration.lines import Line, plain, say, strong
 from ..models import Encounter, Ruling, Site
-from ..rules.fight import State, sides_due
+from ..rules.fight import State
 
 
 def challenge(encounter: Encounter) -> None:
@@ -34,9 +34,7 @@ def turn(encounter: Encounter, state: State) -> None:
 
     def lines() -> list[Line]:
         ended = [log.ending(state.ended, state)] if state.ended else []
-        calls = [log.call(state, side) for side in (sides_due(state) if state.ended else [None])]
-        due = [say(_("Next: %(call)s"), call=call) for call in calls if call]
-        return ended + (due or [say(_("The fight awaits a master."))])
+        return ended + (log.coming_next(state) or [say(_("The fight awaits a master."))])
 
     if any(fighter.player_id for fighter in encounter.sides):
         _post(encounter, lines)

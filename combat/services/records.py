@@ -7,8 +7,9 @@ from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 
-from accounts.models import Role, User
+from accounts.models import User
 
+from ..access import MASTER_ROLES
 from ..models import Character, Encounter, Fighter, Move, Result, Site, Stage
 from ..rules import duel, fightfile
 from ..rules.fight import Fight, State, sides_due, winner
@@ -82,9 +83,8 @@ def close(encounter: Encounter, state: State) -> None:
 
 def name_masters_involved(encounter: Encounter) -> None:
     """Keep the names of masters who own a fighter here, even if they later hand it on."""
-    masters = [Role.MASTER, Role.ADMIN]
-    played = Character.objects.filter(player__role__in=masters).values_list("player__username", "name")
-    leaders = User.objects.filter(role__in=masters).values_list("username", flat=True)
+    played = Character.objects.filter(player__role__in=MASTER_ROLES).values_list("player__username", "name")
+    leaders = User.objects.filter(role__in=MASTER_ROLES).values_list("username", flat=True)
     if encounter.kind == "duel":
         found = list(played.filter(fighters__encounter=encounter))
     else:

@@ -98,10 +98,10 @@ class Board:
         return self._shared("latest.html", self._latest)
 
     def _latest(self) -> dict[str, Any]:
-        last = self.fight.steps[-1] if self.fight.steps else None
+        moves = len(self.fight.steps)
         return {
             "entries": list(map(log.Entry, log.last_exchange(self.fight))),
-            "newest": last and log.Entry(self.fight.steps[(last.strikes or last.number) - 1]),
+            "newest": log.entry_for(self.fight, moves) if moves else None,
             "call": log.call(self.fight.state),
             "rulings": verdict.newest_first(self.encounter),
         }

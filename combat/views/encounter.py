@@ -57,13 +57,12 @@ def at_move(request: HttpRequest, pk: int, move: int) -> HttpResponse:
     if move > encounter.move_count:
         raise Http404
     fight = encounter.fight()
-    step = fight.steps[move - 1] if move else None
     context = {
         "encounter": encounter,
         "url": encounter.get_absolute_url(),
         "move": move,
         "score": scoreboard(encounter, fight.state_after(move), present=False),
-        "entry": step and log.Entry(fight.steps[(step.strikes or move) - 1]),
+        "entry": log.entry_for(fight, move) if move else None,
         "chart": Chart(fight, move),
     }
     return render(request, "encounter/at_move.html", context)

@@ -46,9 +46,9 @@ def _lists(todo: Todo) -> list[dict[str, Any]]:
         ("waiting", _("Waiting on others"), todo.their_move(), "open"),
         ("draft", _("Drafts"), todo.drafts(), "draft"),
     ]
-    found = [(*each, list(each[2].order_by("last_move_at")[: SHOWN + 1])) for each in lists]
-    return [
-        {"kind": kind, "title": title, "rows": rows[:SHOWN], "more": stage if len(rows) > SHOWN else ""}
-        for kind, title, _query, stage, rows in found
-        if rows
-    ]
+    found = []
+    for kind, title, encounters, stage in lists:
+        if rows := list(encounters.order_by("last_move_at")[: SHOWN + 1]):
+            more = stage if len(rows) > SHOWN else ""
+            found.append({"kind": kind, "title": title, "rows": rows[:SHOWN], "more": more})
+    return found

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.formats import date_format
 
+from hooligans import discord
 from hooligans.links import absolute
 
 from .. import access
@@ -35,7 +36,7 @@ def _post(
     for_discord = chosen == Site.Format.MARKDOWN != site.forum_format
     with translation.override(site.post_language or translation.get_language()):
         parts = markup.split(
-            blocks(absolute(source, request)), writer, 2_000 if for_discord else site.post_length
+            blocks(absolute(source, request)), writer, discord.LONGEST if for_discord else site.post_length
         )
         written = [(part, markup.write(part, writer)) for part in parts]
     context = {"parts": written, "formats": Site.Format.choices, "format": chosen, "back": source, **more}

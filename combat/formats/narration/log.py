@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from ... import labels
 from ...rules.brawl import Brawl
-from ...rules.fight import Fight, State, Step
+from ...rules.fight import Fight, State, Step, sides_due
 from ...rules.moves import ROLLS, Adjusted, Ended, other
 from . import brawl, duel
 from .lines import Line, equation, name, plain, say
@@ -72,6 +72,11 @@ def turns(steps: Iterable[Step]) -> list[Turn]:
     return list(found.values())
 
 
+def entry_for(fight: Fight, number: int) -> Entry:
+    """The entry that shows move `number`. For an undo, that is the move that it struck."""
+    return Entry(fight.steps[(fight.steps[number - 1].strikes or number) - 1])
+
+
 def changed_since(fight: Fight, number: int) -> list[Step]:
     return [step for step in fight.steps if (step.struck_by or step).number > number]
 
@@ -93,6 +98,12 @@ def call(state: State, side: int | None = None) -> Line | None:
         return None
     due = due if side is None else replace(due, side=side)
     return brawl.call(state, due) if isinstance(state, Brawl) else duel.call(state, due)
+
+
+def coming_next(state: State) -> list[Line]:
+    """A line for each roll that is due. After a duel there can be two."""
+    sides: list[int | None] = [*sides_due(state)] if state.ended else [None]
+    return [say(_("Next: %(call)s"), call=line) for side in sides if (line := call(state, side))]
 
 
 def why(state: State, side: int | None = None) -> list[Line]:

@@ -16,7 +16,6 @@ from .chat import Bracket
 from .fighters import ReadRoll, Transcript
 from .rows import Row
 
-USES = ("attack", *duel.DEFENCES, "recovery", "ignore")
 MOST_NOTES, LONGEST_NOTE = 200, 500
 
 
