@@ -23,13 +23,13 @@ def match_report(encounter: Encounter, state: State, steps: Sequence[Step], url:
         for turn in log.turns(steps)
     ]
     end_is_told = any(state.ended in step.events and not step.struck_by for step in steps)
-    standing = [line for line in _standing(state) if line.kind != "result" or not end_is_told]
+    standing = [line for line in _standing(encounter, state) if line.kind != "result" or not end_is_told]
     return [_heading(encounter), *turns, [*standing, *_footer(encounter, url)]]
 
 
 def verdict_post(encounter: Encounter, fight: Fight, url: str) -> Blocks:
     told = next(iter(verdict.newest_first(encounter)), [say(_("No master has settled this fight yet."))])
-    return [_heading(encounter), list(_standing(fight.state)), told, list(_footer(encounter, url))]
+    return [_heading(encounter), list(_standing(encounter, fight.state)), told, list(_footer(encounter, url))]
 
 
 def character_post(condition: Condition, url: str) -> Blocks:
@@ -81,7 +81,7 @@ def _entries(turn: log.Turn) -> Iterator[Line]:
         yield from lines
 
 
-def _standing(state: State) -> Iterator[Line]:
+def _standing(encounter: Encounter, state: State) -> Iterator[Line]:
     if isinstance(state, Brawl):
         template = _("Men standing: %(first)s %(a)s, %(second)s %(b)s.")
     else:
@@ -90,7 +90,8 @@ def _standing(state: State) -> Iterator[Line]:
     yield say(template, first=name(state, 0), second=name(state, 1), a=a, b=b)
     if state.ended:
         yield log.ending(state.ended, state)
-    yield from log.coming_next(state)
+    if not encounter.closed:
+        yield from log.coming_next(state)
 
 
 def _footer(encounter: Encounter, url: str) -> Iterator[Line]:

@@ -13,6 +13,7 @@ from combat.formats.narration import log
 from combat.formats.narration.lines import Line, Span, plain
 from combat.models import Site
 from combat.rules.moves import Move
+from combat.services import aftermath
 from tests.factories import CharacterFactory, WoundFactory
 from tests.fights import KNOCKOUT, RECOVERY, STOP, WORKED_BRAWL, play_all, settle, start_duel
 from tests.pages import parts_of
@@ -159,3 +160,11 @@ def test_the_site_sets_the_format_and_language_of_posts(client, db):
     (part,) = parts_of(client.get(f"/characters/{sheet.pk}/post/"))
     assert f"**{sheet.name}**" in part
     assert "Forza 3" in part
+
+
+@pytest.mark.parametrize("what", ["all", "verdict"])
+def test_a_closed_fight_calls_for_no_further_roll(client, master, duel, what):
+    duel = play_all(master, duel, *KNOCKOUT)
+    assert "Next: Blue rolls for recovery" in post(client, duel, what=what, format="text")[0]
+    aftermath.close_with_no_effect(master, duel.pk, duel.revision)
+    assert "Next:" not in post(client, duel, what=what, format="text")[0]
